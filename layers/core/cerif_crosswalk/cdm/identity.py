@@ -36,6 +36,9 @@ IDENTITY_FIELDS = frozenset(SCHEMES) - {"isbn", "issn", "number", "name", "url",
 }
 """What a rule's action may not change, because records were joined on it."""
 
+OWNED_PREFIX = 18
+"""A local entity's id starts with so many characters of its owner's, so that the two sort together."""
+
 # A spreadsheet may call a publication what DataCite calls a data set; under one DOI they are one thing.
 _FAMILIES = {"publication": "output", "product": "output"}
 _SERIALS = frozenset({"journal", "book-series"})
@@ -125,7 +128,8 @@ def label_of(record: Document) -> str:
 def _local_id(owner: Document, link: str, entity: Document, seen: dict[str, int]) -> str:
     name = display_name(entity)
     seen[name] = namesakes = seen.get(name, 0) + 1
-    return id_for(entity["kind"], f"{owner['id']}|{link}|{name}|{namesakes}")
+    owner_id: str = owner["id"]
+    return owner_id[:OWNED_PREFIX] + id_for(entity["kind"], f"{owner_id}|{link}|{name}|{namesakes}")[OWNED_PREFIX:]
 
 
 def _keys(entity: Document, *, is_container: bool) -> Keys:

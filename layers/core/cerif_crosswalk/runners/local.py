@@ -24,7 +24,7 @@ from cerif_crosswalk.steps.launch import launch
 from cerif_crosswalk.steps.request import RunRequest
 from cerif_crosswalk.steps.run import Run, Tally
 from cerif_crosswalk.steps.tallies import DeliverTally, PlanTally
-from cerif_crosswalk.store.directory import DirectoryStore
+from cerif_crosswalk.store.directory import FrugalDirectoryStore
 from cerif_crosswalk.store.keys import Area, RunKeys
 from cerif_crosswalk.workflow import Stage
 
@@ -42,7 +42,7 @@ def default_state(job_file: Path) -> Path:
 def run_locally(job: LoadedJob, request: RunRequest, out: Path, state: Path, progress: Progress = SILENT) -> Summary:
     inputs = local_inputs(job, request)
     keep_apart(out, job, request, inputs)
-    store = DirectoryStore(state)
+    store = FrugalDirectoryStore(state)
     launch(store, job, request.model_copy(update={"inputs": inputs, "workers": _workers()}))
     return finish_locally(Run(store, RunKeys(request.job, request.run_id)), workflow.STAGES, out, progress)
 

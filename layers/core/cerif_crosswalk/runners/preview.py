@@ -3,22 +3,24 @@
 import csv
 import io
 from collections.abc import Callable
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import orjson
 
 from cerif_crosswalk import workflow
+from cerif_crosswalk.cdm.entities import Document
 from cerif_crosswalk.job.load import LoadedJob
 from cerif_crosswalk.runners.local import walk
 from cerif_crosswalk.runners.requests import new_request
 from cerif_crosswalk.steps import tallies as t
+from cerif_crosswalk.steps.accepted import read_accepted
 from cerif_crosswalk.steps.chunks import read_chunk
 from cerif_crosswalk.steps.findings_files import findings_in
 from cerif_crosswalk.steps.launch import launch
 from cerif_crosswalk.steps.run import Run
-from cerif_crosswalk.steps.shuffle import document_in, place_in, rank_in, read_lines
-from cerif_crosswalk.store.base import Blob
+from cerif_crosswalk.steps.shuffle import document_in, place_in, read_lines
 from cerif_crosswalk.store.keys import RunKeys
 from cerif_crosswalk.store.memory import MemoryStore
 
@@ -51,15 +53,16 @@ def _extracted(run: Run) -> Preview:
 def _mapped(run: Run) -> Preview:
     plan = run.read(t.PlanTally)
     mapped = run.read_all(t.MapTally, plan)
-    blobs = [blob for tally in mapped for blob in tally.documents.values()]
-    return {"records": _records(run, blobs), "findings": _findings(run, [plan, *mapped])}
+    lines = read_lines(run.store, [blob for tally in mapped for blob in tally.documents.values()])
+    records = [(line, orjson.loads(document_in(line))) for line in lines]
+    return {"records": _records(run, records), "findings": _findings(run, [plan, *mapped])}
 
 
 def _checked(run: Run) -> Preview:
     plan = run.read(t.PlanTally)
     checked = run.read_all(t.CheckTally, run.read(t.ResolveTally))
     return {
-        "records": _records(run, [blob for tally in checked for blob in tally.accepted]),
+        "records": _records(run, [each for tally in checked for each in read_accepted(run.store, tally.accepted)]),
         "rows": _csv(run, "rows.csv"),
         "results": _csv(run, "results.csv"),
         "findings": _findings(run, [plan, *run.read_all(t.MapTally, plan), *checked]),
@@ -85,13 +88,11 @@ _STEPS: dict[str, tuple[str, Callable[[Run], Preview]]] = {
 }
 
 
-def _records(run: Run, blobs: list[Blob]) -> list[dict[str, Any]]:
+def _records(run: Run, records: list[tuple[bytes, Document]]) -> list[dict[str, Any]]:
+    """Each comes after the head of its line."""
     tables = run.read(t.Tables).tables
-    lines = sorted(read_lines(run.store, blobs), key=rank_in)
-    return [
-        {"source": tables[table].file, "row": row, "record": orjson.loads(document_in(line))}
-        for line, (_, table, row, _) in zip(lines, map(place_in, lines), strict=True)
-    ]
+    placed = sorted(((place_in(head), record) for head, record in records), key=itemgetter(0))
+    return [{"source": tables[table].file, "row": row, "record": record} for (_, table, row, _), record in placed]
 
 
 def _findings(run: Run, tallies: list[t.Reporting]) -> list[dict[str, Any]]:

@@ -7,7 +7,6 @@ from tempfile import TemporaryFile
 
 import orjson
 
-from cerif_crosswalk.cdm.entities import CDM_VERSION
 from cerif_crosswalk.cerif.profile import Profile
 from cerif_crosswalk.report.summary import DocumentSummary
 from cerif_crosswalk.rules import RESULT_COLUMNS, STATISTICS
@@ -15,7 +14,6 @@ from cerif_crosswalk.steps.findings_files import list_findings, write_workbooks
 from cerif_crosswalk.steps.link import SIDE_FILES
 from cerif_crosswalk.steps.listing import read_listing, write_csv
 from cerif_crosswalk.steps.run import Run
-from cerif_crosswalk.steps.shuffle import read_lines
 from cerif_crosswalk.steps.tallies import (
     AssembleTally,
     CheckTally,
@@ -67,8 +65,7 @@ def _pieces(run: Run, profile: Profile, serialised: list[SerialiseTally]) -> Ite
 
         fragments = ((content, None) for content in changes_in(run, profile, serialised))
     else:
-        blobs = [blob for tally in serialised for blob in tally.fragments[profile.name]]
-        fragments = zip(run.store.get_blobs(blobs), blobs, strict=True)
+        fragments = _spending(run, [blob for tally in serialised for blob in tally.fragments[profile.name]])
     if profile.joins_as_bytes:
         first = list(islice(fragments, 1))
         head, tail = profile.frame(empty=not first)
@@ -85,13 +82,24 @@ def _pieces(run: Run, profile: Profile, serialised: list[SerialiseTally]) -> Ite
             yield content, None
 
 
+def _spending(run: Run, blobs: list[Blob]) -> Iterator[_Piece]:
+    last_of_its_file = {blob.key: blob for blob in blobs}
+    for content, blob in zip(run.store.get_blobs(blobs), blobs, strict=True):
+        yield content, blob
+        if blob is last_of_its_file[blob.key]:
+            run.store.discard(blob.key)
+
+
 def _records(run: Run, serialised: list[SerialiseTally]) -> AssembleTally:
-    count, version = 0, b'{"cdm_version":%d,' % CDM_VERSION
-    with run.store.writer(run.keys.result("cdm.jsonl")) as file:
-        lines = read_lines(run.store, [blob for tally in serialised for blob in tally.accepted])
-        while batch := [line.partition(b"\t{")[2] for line in islice(lines, 200)]:
-            file.write(version.join([b"", *batch]))
-            count += len(batch)
+    count = 0
+
+    def counted(blobs: list[Blob]) -> Iterator[_Piece]:
+        nonlocal count
+        for content, blob in zip(run.store.get_blobs(blobs), blobs, strict=True):
+            count += content.count(b"\n")
+            yield content, blob
+
+    run.store.join(run.keys.result("cdm.jsonl"), counted([blob for tally in serialised for blob in tally.accepted]))
     return AssembleTally(files=["cdm.jsonl"], lines=count)
 
 

@@ -14,15 +14,14 @@ from cerif_crosswalk.findings import Note, Severity
 from cerif_crosswalk.report.outputs import OutputCounter
 from cerif_crosswalk.report.summary import GroupResult, Records
 from cerif_crosswalk.rules import STATISTICS
+from cerif_crosswalk.steps.accepted import AcceptedWriter
 from cerif_crosswalk.steps.claims import hash_of
 from cerif_crosswalk.steps.listing import Listing
 from cerif_crosswalk.steps.run import Run
 from cerif_crosswalk.steps.shuffle import (
     AFTER_ID,
     ID,
-    RECORD_BLOB_BYTES,
     Place,
-    Series,
     blob_file,
     by_id,
     document_in,
@@ -45,12 +44,12 @@ def check(run: Run, task: int) -> CheckTally:
     identities = ([*lines] for _, lines in by_id(received))
     checker = _Checker(run, order, resolved)
     with blob_file(run.store, run.keys.work("check", f"checked-{task}")) as file:
-        accepted = Series(file, RECORD_BLOB_BYTES)
+        accepted = AcceptedWriter(file)
         while batch := list(islice(identities, _BATCH)):
-            accepted.add(b"".join(checker.check_batch(batch)))
+            checker.check_batch(batch, accepted)
         return CheckTally(
             records=Records(**checker.outcomes, read=len(received)),
-            accepted=accepted.blobs(),
+            accepted=accepted.finish(),
             copies=file.add_partitioned(checker.copies(), resolved.partitions),
             gone=checker.gone,
             shown=[file.add(orjson.dumps(checker.shown))] if checker.shown else [],
@@ -107,8 +106,7 @@ class _Checker:
         self.rule_totals: Counter[str] = Counter()
         self.outputs = OutputCounter()
 
-    def check_batch(self, identities: list[list[bytes]]) -> Iterator[bytes]:
-        """The lines of those that are accepted."""
+    def check_batch(self, identities: list[list[bytes]], accepted: AcceptedWriter) -> None:
         records = list(map(self._merged, identities))
         verdicts = self.engine.run_batch([document for document, _, _ in records])
         for (_, places, line), (outcome, record, changed, notes, counts, results) in zip(
@@ -125,9 +123,10 @@ class _Checker:
             if len(places) > 1:
                 self._account_for_merged(places, outcome)
             if outcome == "accepted":
-                yield line_of(id_, place, record) if changed else line
+                head, _, text = (line_of(id_, place, record) if changed else line).partition(b"\t")
+                accepted.add(head, text)
                 self.outputs.add(record)
-                self._file_links(record, line[ID.stop : line.index(b"\t") + 1])
+                self._file_links(record, head[AFTER_ID])
                 if self._shown_kinds and id_ in self._order.linked_to and record["kind"] in self._shown_kinds:
                     self.shown.append(record)
             elif id_ in self._order.linked_to:
@@ -136,7 +135,7 @@ class _Checker:
         self.rule_totals.update(dict(zip(STATISTICS, totals, strict=True)))
 
     def copies(self) -> list[bytes]:
-        return [b"%b%b%b\n" % (copy[ID], place, copy[AFTER_ID]) for copy, place in self._copies.items()]
+        return [b"%b%b\t%b\n" % (copy[ID], place, copy[AFTER_ID]) for copy, place in self._copies.items()]
 
     def _merged(self, lines: list[bytes]) -> _Record:
         id_, changed = lines[0][ID].decode(), len(lines) > 1
@@ -180,11 +179,12 @@ class _Checker:
             self.findings.add(place, note)
 
     def _file_links(self, owner: Document, place: bytes) -> None:
-        """Each version of an entity is filed once, under the earliest record that has it."""
+        """Each version of an entity is filed once, under the earliest record that has it. A local one stays there."""
         copies = self._copies
         entities = linked(owner)
         for entity in entities:  # The list grows as links are found.
-            copy = entity["id"].encode() + orjson.dumps(entity)
-            if place < copies.get(copy, _NOT_FILED):
+            if "local" in entity:
+                entities += linked(entity)
+            elif place < copies.get(copy := entity["id"].encode() + orjson.dumps(entity), _NOT_FILED):
                 copies[copy] = place
                 entities += linked(entity)

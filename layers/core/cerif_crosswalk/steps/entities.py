@@ -1,69 +1,84 @@
 """A partition's entities, each merged from its own record and the copies that other records carry."""
 
 from collections.abc import Iterator, Mapping
-from itertools import chain
-from typing import NamedTuple
 
 import orjson
 
 from cerif_crosswalk.cdm.entities import Document
-from cerif_crosswalk.cdm.fields import LINKS, display_name
+from cerif_crosswalk.cdm.fields import LINKS, display_name, linked
 from cerif_crosswalk.cdm.identity import label_of
 from cerif_crosswalk.cdm.merge import Conflict, Copy, merge
 from cerif_crosswalk.findings import Note
+from cerif_crosswalk.steps.accepted import AcceptedWriter
 from cerif_crosswalk.steps.listing import Listing
-from cerif_crosswalk.steps.shuffle import by_id, document_in, line_of, place_in, read_lines
-from cerif_crosswalk.steps.tallies import SerialiseOrder
-from cerif_crosswalk.store.base import Store
+from cerif_crosswalk.steps.shuffle import by_id, place_in
 
 # Sources spell the names of journals and organisations in many ways, and nobody need act on that.
 _LOOSELY_NAMED = ("orgunit", "publication")
+_NO_MORE: tuple[bytes, Document] = (b"\xff", {})
 
-
-class Merged(NamedTuple):
-    document: Document
-    line: bytes
-    """Its own record's, or else that of the first copy."""
-    is_record: bool
-    is_linked: bool
+Merged = tuple[Document, bytes, bool, bool]
+"""With the head of its record, or else of its first copy; whether it is a record; and whether any links to it."""
+_Version = tuple[Document, bytes]
 
 
 def merged_entities(
-    store: Store, order: SerialiseOrder, gone: Mapping[str, str], findings: Listing
+    records: Iterator[tuple[bytes, Document]], copies: list[bytes], gone: Mapping[str, str], findings: Listing
 ) -> Iterator[Merged]:
-    """In order of id, and without their links to those that are gone."""
-    records = read_lines(store, order.accepted)
-    record = next(records, None)
-    for id_, copies in by_id(sorted(read_lines(store, order.copies))):
-        while record and record < id_:
-            yield Merged(*_record(record, gone, findings), is_record=True, is_linked=False)
-            record = next(records, None)
+    """In order of id. `copies` are sorted lines, and they lose their links to the entities that are gone."""
+    head, record = next(records, _NO_MORE)
+    for id_, lines in by_id(copies):
+        while head < id_:
+            yield from _with_owned([(record, head)], findings, is_record=True, is_linked=False)
+            head, record = next(records, _NO_MORE)
         if gone and id_.decode() in gone:
             continue
-        versions: dict[bytes, bytes] = {}
-        for line in copies:
-            versions.setdefault(document_in(line), line)
-        rows = [(orjson.loads(document), line) for document, line in versions.items()]
-        for document, _ in rows if gone else ():
+        heads: dict[bytes, bytes] = {}
+        for line in lines:
+            place, _, text = line.partition(b"\t")
+            heads.setdefault(text, place)
+        versions = [(orjson.loads(text), place) for text, place in heads.items()]
+        for document, _ in versions if gone else ():
             list(drop_links(document, gone))  # A copy lies within a record, which has the finding.
-        is_record = False
-        if record and record.startswith(id_):
-            rows.insert(0, _record(record, gone, findings))
-            record, is_record = next(records, None), True
-        yield Merged(_merge(rows, findings) if len(rows) > 1 else rows[0][0], rows[0][1], is_record, is_linked=True)
-    for line in chain([record] if record else [], records):
-        yield Merged(*_record(line, gone, findings), is_record=True, is_linked=False)
+        if is_record := head.startswith(id_):
+            versions.insert(0, (record, head))
+            head, record = next(records, _NO_MORE)
+        yield from _with_owned(versions, findings, is_record=is_record, is_linked=True)
+    while record:
+        yield from _with_owned([(record, head)], findings, is_record=True, is_linked=False)
+        head, record = next(records, _NO_MORE)
 
 
-def _record(line: bytes, gone: Mapping[str, str], findings: Listing) -> tuple[Document, bytes]:
-    document = orjson.loads(document_in(line))
-    if gone and (notes := list(drop_links(document, gone))):
-        findings.note(place := place_in(line), notes)
-        line = line_of(document["id"], place, document)
-    return document, line
+def _with_owned(versions: list[_Version], findings: Listing, *, is_record: bool, is_linked: bool) -> list[Merged]:
+    """An entity and the local ones within it, which have no copies anywhere else."""
+    by_own_id = {versions[0][0]["id"]: versions}
+    for document, head in versions:
+        entities = linked(document)
+        for entity in entities:  # The list grows as links are found.
+            if "local" in entity:
+                by_own_id.setdefault(entity["id"], []).append((entity, head))
+                entities += linked(entity)
+    return [
+        (
+            _merge(each, findings) if len(each) > 1 else each[0][0],
+            each[0][1],
+            is_record and each is versions,
+            is_linked or each is not versions,
+        )
+        for _, each in sorted(by_own_id.items())
+    ]
 
 
-def _merge(rows: list[tuple[Document, bytes]], findings: Listing) -> Document:
+def without_links_to(
+    gone: Mapping[str, str], records: Iterator[tuple[bytes, Document]], kept: AcceptedWriter, findings: Listing
+) -> Iterator[tuple[bytes, Document]]:
+    for head, record in records:
+        findings.note(place_in(head), drop_links(record, gone))
+        kept.add(head, orjson.dumps(record, None, orjson.OPT_APPEND_NEWLINE))
+        yield head, record
+
+
+def _merge(rows: list[_Version], findings: Listing) -> Document:
     conflicts: list[Conflict] = []
     kind = rows[0][0]["kind"]
     merged = merge([Copy(document, number, number) for number, (document, _) in enumerate(rows)], conflicts, f"{kind}.")

@@ -2,8 +2,9 @@
 
 import orjson
 
+from cerif_crosswalk.steps.accepted import heads_of
 from cerif_crosswalk.steps.run import Run
-from cerif_crosswalk.steps.shuffle import ID, gather, read_lines
+from cerif_crosswalk.steps.shuffle import ID, gather
 from cerif_crosswalk.steps.tallies import CheckTally, LinkTally, MapTally, PlanTally, ResolveTally, SerialiseOrder
 
 SIDE_FILES = ("workbooks", "records", "findings", "rules", "changes")
@@ -14,13 +15,16 @@ DELETED = "deleted"
 def link(run: Run, task: int) -> LinkTally:
     checked = run.read_all(CheckTally, run.read(ResolveTally))
     copies = gather(tally.copies for tally in checked)
-    deleted = gather(tally.deleted for tally in run.read_all(MapTally, run.read(PlanTally)))
+    mapped = run.read_all(MapTally, run.read(PlanTally))
+    deleted = gather(tally.deleted for tally in mapped)
+    spent = sorted({blob.key for tally in mapped for blob in tally.documents.values()})
     gone: dict[str, str] = {}
     for number, tally in enumerate(checked):
-        run.write(SerialiseOrder(accepted=tally.accepted, copies=copies[number]), number)
+        order = SerialiseOrder(accepted=tally.accepted, copies=copies[number], spent=[] if number else spent)
+        run.write(order, number)
         gone |= tally.gone
         if ids := {id_ for section in run.store.get_blobs(deleted[number]) for id_ in orjson.loads(section)}:
-            ids -= {line[ID].decode() for line in read_lines(run.store, tally.accepted)}
+            ids -= {head[ID].decode() for head in heads_of(run.store, tally.accepted)}
             gone |= dict.fromkeys(sorted(ids), DELETED)
     files = len(run.job.spec.output.profiles) + len(SIDE_FILES) - (not run.job.spec.keeps_history)
     return LinkTally(

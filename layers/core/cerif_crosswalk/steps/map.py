@@ -38,11 +38,13 @@ def map_chunks(run: Run, task: int) -> MapTally:
             if not filler and run.job.sources[table.source].crossref:
                 filler = GapFiller(run, table.source, chunk)
             mapper.map_rows(table, rows, filler)
+    with blob_file(run.store, run.keys.work("map", f"documents-{task}")) as file:
+        documents = file.add_partitioned(mapper.documents, mapper.partitions)
     with blob_file(run.store, run.keys.work("map", f"mapped-{task}")) as file:
         return MapTally(
             rows=mapper.rows,
             records=Records(**mapper.outcomes, read=sum(mapper.outcomes.values())),
-            documents=file.add_partitioned(mapper.documents, mapper.partitions),
+            documents=documents,
             claims=mapper.claims.write(file),
             deleted=file.add_sections((part, orjson.dumps(ids)) for part, ids in sorted(mapper.deleted.items())),
             findings=file.add_sections(mapper.findings.sections()),

@@ -26,12 +26,13 @@ Place = tuple[int, int, int, str]
 RECORDS_A_ROW = 2**16
 """A rank is a row's position times this, plus the record's number among those that the row gave."""
 
-RECORD_BLOB_BYTES = 4 * 2**20
 ID = slice(32)
 AFTER_ID = slice(32, None)
 _RANK = slice(32, 44)
 _PREFIXES = 16**4
 _LINES_A_WRITE = 200
+# S3 copies only parts of 5 MiB or more.
+_SERIES_BLOB_BYTES = 12 * 2**20
 
 
 def line_of(id_: str, place: Place, document: object) -> bytes:
@@ -43,7 +44,8 @@ def rank_in(line: bytes) -> int:
 
 
 def place_in(line: bytes) -> Place:
-    place: Place = orjson.loads(line[_RANK.stop : line.index(b"\t")])
+    """The line may end after its head, which is all that stands before the tab."""
+    place: Place = orjson.loads(line[_RANK.stop :].partition(b"\t")[0])
     return place
 
 
@@ -76,18 +78,25 @@ class BlobFile:
     def __init__(self, key: str, stream: IO[bytes]) -> None:
         self._key = key
         self._stream = stream
-        self._size = 0
+        self._start = 0
+        self._checksum = xxh3_64()
+        self.uncut = 0
+        """How many bytes have been written since the last blob."""
+
+    def write(self, piece: bytes) -> None:
+        self._checksum.update(piece)
+        self.uncut += self._stream.write(piece)
+
+    def cut(self) -> Blob:
+        """Makes a blob of what has been written since the last."""
+        blob = Blob(self._key, self._start, self.uncut, self._checksum.hexdigest())
+        self._start, self.uncut = self._start + self.uncut, 0
+        self._checksum.reset()
+        return blob
 
     def add(self, content: bytes) -> Blob:
-        return self.add_pieces([content])
-
-    def add_pieces(self, pieces: Iterable[bytes]) -> Blob:
-        """One blob, which need never be whole in memory."""
-        start, checksum = self._size, xxh3_64()
-        for piece in pieces:
-            checksum.update(piece)
-            self._size += self._stream.write(piece)
-        return Blob(self._key, start, self._size - start, checksum.hexdigest())
+        self.write(content)
+        return self.cut()
 
     def add_sections(self, sections: Iterable[tuple[Key, bytes]]) -> dict[Key, Blob]:
         return {key: self.add(content) for key, content in sections}
@@ -96,13 +105,13 @@ class BlobFile:
         """Sorts the lines, and writes a section for each partition that has any."""
         lines.sort()
         ends = (bisect_left(lines, id_range(number, partitions)[1].encode()) for number in range(partitions))
-        return {
-            number: self.add_pieces(
-                b"".join(lines[at : min(end, at + _LINES_A_WRITE)]) for at in range(start, end, _LINES_A_WRITE)
-            )
-            for number, (start, end) in enumerate(pairwise([0, *ends]))
-            if start < end
-        }
+        sections = {}
+        for number, (start, end) in enumerate(pairwise([0, *ends])):
+            for at in range(start, end, _LINES_A_WRITE):
+                self.write(b"".join(lines[at : min(end, at + _LINES_A_WRITE)]))
+            if start < end:
+                sections[number] = self.cut()
+        return sections
 
 
 @contextmanager
@@ -121,23 +130,18 @@ def gather(outputs: Iterable[Mapping[int, Blob]]) -> defaultdict[int, list[Blob]
 
 
 class Series:
-    """Content that is stored in blobs of some megabytes: few to request, and small enough to read one at a time."""
+    """The start of a file, in blobs of some megabytes: few to request, and small enough to read one at a time."""
 
-    def __init__(self, file: BlobFile, blob_bytes: int) -> None:
+    def __init__(self, file: BlobFile) -> None:
         self._file = file
-        self._blob_bytes = blob_bytes
-        self._pieces: list[bytes] = []
-        self._size = 0
         self._blobs: list[Blob] = []
 
     def add(self, piece: bytes) -> None:
-        self._pieces.append(piece)
-        self._size += len(piece)
-        if self._size >= self._blob_bytes:
-            self.blobs()
+        self._file.write(piece)
+        if self._file.uncut >= _SERIES_BLOB_BYTES:
+            self._blobs.append(self._file.cut())
 
     def blobs(self) -> list[Blob]:
-        if self._size:
-            self._blobs.append(self._file.add_pieces(self._pieces))
-            self._pieces, self._size = [], 0
+        if self._file.uncut:
+            self._blobs.append(self._file.cut())
         return self._blobs

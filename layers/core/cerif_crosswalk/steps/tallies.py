@@ -155,10 +155,16 @@ class RefileTally(Tally):
     documents: Sections
 
 
+class Accepted(Stored):
+    documents: list[Blob]
+    heads: Blob
+    """A line for each document, with its id and its place."""
+
+
 class CheckTally(Reporting):
     area, name = "check", "check"
     records: Records
-    accepted: list[Blob]
+    accepted: Accepted
     copies: Sections
     gone: dict[str, str]
     """The outcome of each record that others link to and that was not accepted."""
@@ -173,8 +179,10 @@ class CheckTally(Reporting):
 
 class SerialiseOrder(TaskFile):
     area, name = "check", "serialise-order"
-    accepted: list[Blob]
+    accepted: Accepted
     copies: list[Blob]
+    spent: list[str]
+    """The keys of files that only the check needed."""
 
 
 class LinkTally(Tally):
@@ -201,7 +209,7 @@ class SerialiseTally(Reporting):
     area, name = "serialise", "serialise"
     records: int
     accepted: list[Blob]
-    """The accepted records, without their links to any that were not."""
+    """The lines of `cdm.jsonl`: the accepted records, without their links to any that were not."""
     entities: dict[str, int]
     fragments: dict[str, list[Blob]]
     """By profile."""

@@ -79,16 +79,16 @@ class Tracker:
 
     def track(self, entity: Merged, notes: list[Note]) -> Iterator[Texts]:
         """What the documents get for this entity, after the kept and the withdrawn ones that sort before it."""
-        document, flags = entity.document, RECORD * entity.is_record
-        id_ = document["id"]
+        document, head, is_record, is_linked = entity
+        id_, flags = document["id"], RECORD * is_record
         # Whatever is linked to must stay, since a record that an incremental source gave earlier may link to it too.
-        if self._is_incremental and (entity.is_linked or place_in(entity.line)[1] in self._incremental_tables):
+        if self._is_incremental and (is_linked or place_in(head)[1] in self._incremental_tables):
             flags |= INCREMENTAL
         while self._next_kept and self._next_kept[0].id <= id_:
             (row, kept), self._next_kept = self._next_kept, next(self._kept, None)
             if row.id < id_:
                 yield from self._enter(kept, row.flags, [])
-            elif row.flags & RECORD and not entity.is_record:
+            elif row.flags & RECORD and not is_record:
                 # A link says less than the record that an earlier run read, and must not take its place.
                 document, flags, notes = kept, row.flags, []
             else:

@@ -10,6 +10,9 @@ import xxhash
 
 from cerif_crosswalk.errors import IntegrityError
 
+# Linux caches a larger write in larger pages, and so cannot reuse those of the files that were just discarded.
+_WRITE_BYTES = 2**16
+
 
 class MissingError(IntegrityError):
     """No file has that key."""
@@ -68,6 +71,9 @@ class Store(ABC):
     @abstractmethod
     def download(self, key: str, target: Path) -> None: ...
 
+    def discard(self, key: str) -> None:  # noqa: B027 - most stores have room, and let such files expire
+        """Says that no later step reads the file. A run that is resumed writes it again, if it needs it."""
+
     def hand_out(self, key: str, target: Path) -> None:
         """Like `download`, for a file that the store need not keep."""
         self.download(key, target)
@@ -88,7 +94,9 @@ class Store(ABC):
         """Writes the pieces as one file. A piece that is stored already names its blob, so that it need not be sent."""
         with self.writer(key) as stream:
             for content, _ in pieces:
-                stream.write(content)
+                view = memoryview(content)
+                for start in range(0, len(view), _WRITE_BYTES):
+                    stream.write(view[start : start + _WRITE_BYTES])
 
     def put_blob(self, key: str, content: bytes) -> Blob:
         self.put(key, content)

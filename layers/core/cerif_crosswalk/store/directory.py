@@ -86,3 +86,10 @@ class DirectoryStore(Store):
     def download(self, key: str, target: Path) -> None:
         with replacing(target) as partial:
             shutil.copyfile(self.root / key, partial)
+
+
+class FrugalDirectoryStore(DirectoryStore):
+    """Frees the disk as a run goes on. That suits only a runner that never repeats a task which has begun its work."""
+
+    def discard(self, key: str) -> None:
+        (self.root / key).unlink(missing_ok=True)
