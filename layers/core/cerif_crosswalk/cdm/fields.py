@@ -70,6 +70,7 @@ def linked(document: Document) -> list[Document]:
 def display_name(document: Document) -> str:
     """The entity's title or name, or nothing."""
     if document["kind"] == "person":
-        return ", ".join(document[part] for part in ("family_name", "given_names") if part in document)
+        family, given = document.get("family_name", ""), document.get("given_names", "")
+        return f"{family}, {given}" if family and given else str(family or given)
     name: str = document.get("title") or document.get("name") or document.get("acronym", "")
     return name

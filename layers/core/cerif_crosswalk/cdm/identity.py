@@ -1,6 +1,6 @@
 """The keys that name an entity, and the ids that are derived from them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import orjson
 from xxhash import xxh3_128_hexdigest
@@ -36,11 +36,12 @@ IDENTITY_FIELDS = frozenset(SCHEMES) - {"isbn", "issn", "number", "name", "url",
 }
 """What a rule's action may not change, because records were joined on it."""
 
-OWNED_PREFIX = 18
-"""A local entity's id starts with so many characters of its owner's, so that the two sort together."""
+# A local entity's id starts as its owner's does, so that the two sort together.
+_OWNERS_DIGITS = 18
 
 # A spreadsheet may call a publication what DataCite calls a data set; under one DOI they are one thing.
 _FAMILIES = {"publication": "output", "product": "output"}
+_LINK_NAMES = {kind: frozenset(links) for kind, links in LINKS.items()}
 _SERIALS = frozenset({"journal", "book-series"})
 _VOLUMES = frozenset({"book", "edited-book", "proceedings"})
 
@@ -68,8 +69,13 @@ def record_keys(record: Document) -> Keys:
     return ()
 
 
-def identify_links(owner: Document, source: str, on_new: Callable[[Document, Keys], None]) -> None:
-    """Gives an id to all that the owner links to, and reports each with its keys, if it has any.
+def identify_links(
+    owner: Document,
+    source: str,
+    validators: Mapping[str, Callable[[Document], object]],
+    on_keys: Callable[[Document, Keys], None],
+) -> None:
+    """Validates all that the owner links to, gives each an id, and reports those that have keys.
 
     Linked copies may be shared between records: one that has an id is done already, and a local one is copied.
     """
@@ -83,15 +89,20 @@ def identify_links(owner: Document, source: str, on_new: Callable[[Document, Key
                 continue
             if "source_id" in entity:
                 entity.setdefault("source", source)
-            on_new(entity, keys := _keys(entity, is_container=not many))
-            if keys:
-                entity["id"] = id_for(entity["kind"], keys[0])
+            validators[kind := entity["kind"]](entity)
+            if keys := _keys(entity, not many):
+                on_keys(entity, keys)
+                entity["id"] = id_for(kind, keys[0])
             else:
                 entities = entities if namesakes else [*entities]
                 entities[index] = entity = {**entity, "id": _local_id(owner, name, entity, namesakes), "local": True}
                 owner[name] = entities if many else entity
-            if not LINKS[entity["kind"]].keys().isdisjoint(entity):
-                identify_links(entity, source, on_new)
+            if not _LINK_NAMES[kind].isdisjoint(entity):
+                try:
+                    identify_links(entity, source, validators, on_keys)
+                except ValueError:
+                    del entity["id"]  # The next record that shares it must find the fault too.
+                    raise
 
 
 def relink(owner: Document, alias_of: Callable[[Document], str | None]) -> bool:
@@ -129,10 +140,11 @@ def _local_id(owner: Document, link: str, entity: Document, seen: dict[str, int]
     name = display_name(entity)
     seen[name] = namesakes = seen.get(name, 0) + 1
     owner_id: str = owner["id"]
-    return owner_id[:OWNED_PREFIX] + id_for(entity["kind"], f"{owner_id}|{link}|{name}|{namesakes}")[OWNED_PREFIX:]
+    key = f"{entity['kind']}|{owner_id}|{link}|{name}|{namesakes}"
+    return owner_id[:_OWNERS_DIGITS] + xxh3_128_hexdigest(key.encode())[_OWNERS_DIGITS:]
 
 
-def _keys(entity: Document, *, is_container: bool) -> Keys:
+def _keys(entity: Document, is_container: bool) -> Keys:
     kind: str = entity["kind"]
     family = _FAMILIES.get(kind, kind)
     keys = [f"{family}|source|{entity['source']}|{entity['source_id']}"] if "source_id" in entity else []

@@ -38,6 +38,7 @@ _PATRONYMIC = re.compile(r"(?:вич|[ое]вна|івна|ична|[oe]vich|[oe
 _SLAVIC_FAMILY = re.compile(r"(?:[а-я]|[oe]va?|ko|sk(?:i?y|aya))$", re.IGNORECASE)
 _EAST_ASIAN = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af ]+")
 _PLAINLY_ONE_NAME = re.compile(r"[^\s,]+, [^\s,]+|\{[^{}]+\}")
+_PLAIN_NAMES = re.compile(r"[^\s,;|；]++, [^\s,;|；]++(?:; [^\s,;|；]++, [^\s,;|；]++)*+")
 _ET_AL = re.compile(r"\bet\.? al\b\.?|\band others\b|\.\.\.|…")
 _AND = re.compile(r"(?:^| )(and|AND|&) ")
 _COMMA = re.compile(r"[,，、](?![^(),]{0,80}\))")
@@ -151,6 +152,8 @@ def _ends_in_patronymic(words: list[str]) -> bool:
 
 def split_names(text: str) -> list[str]:
     """The names in a list, however it is punctuated. Blanks and `et al.` are left out."""
+    if _PLAIN_NAMES.fullmatch(text):
+        return text.split("; ")
     text = text.replace("|", ";").replace("；", ";")
     has_semicolons = ";" in text
     names = []

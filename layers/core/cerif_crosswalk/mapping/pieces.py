@@ -32,7 +32,7 @@ class Pairing:
         for pieces in lists:
             if len(pieces) != count:
                 return self._align(lists, row)
-        return zip(*lists, strict=False)
+        return zip(*lists)  # noqa: B905 - their lengths agree, and the keyword doubles the cost
 
     def _align(self, lists: list[list[str]], row: Row) -> list[Pieces]:
         filled = [index for index, pieces in enumerate(lists) if self._has_any(index, pieces)]

@@ -127,7 +127,9 @@ def _judge(test: Test, check: Check, attempts: list[tuple[Reader, Any]], items: 
 
     def judge(cell: Any) -> Failure | None:
         if type(cell) is tuple:
-            return judge_list(cell)
+            if len(cell) > 1:
+                return judge_list(cell)
+            [cell] = cell
         if not cell and (cell is None or optional):
             return absent
         reason = ""

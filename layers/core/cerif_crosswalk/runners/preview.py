@@ -20,7 +20,7 @@ from cerif_crosswalk.steps.chunks import read_chunk
 from cerif_crosswalk.steps.findings_files import findings_in
 from cerif_crosswalk.steps.launch import launch
 from cerif_crosswalk.steps.run import Run
-from cerif_crosswalk.steps.shuffle import document_in, place_in, read_lines
+from cerif_crosswalk.steps.shuffle import place_in, read_lines
 from cerif_crosswalk.store.keys import RunKeys
 from cerif_crosswalk.store.memory import MemoryStore
 
@@ -54,7 +54,7 @@ def _mapped(run: Run) -> Preview:
     plan = run.read(t.PlanTally)
     mapped = run.read_all(t.MapTally, plan)
     lines = read_lines(run.store, [blob for tally in mapped for blob in tally.documents.values()])
-    records = [(line, orjson.loads(document_in(line))) for line in lines]
+    records = [(head, orjson.loads(text)) for head, text in (line.split(b"\t") for line in lines)]
     return {"records": _records(run, records), "findings": _findings(run, [plan, *mapped])}
 
 

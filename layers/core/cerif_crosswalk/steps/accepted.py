@@ -1,4 +1,4 @@
-"""A partition's accepted records. They are stored as `cdm.jsonl` has them, so that it can be joined without a change."""
+"""A partition's accepted records. They are stored as `cdm.jsonl` has them, so that the store can join it."""
 
 from collections.abc import Iterator
 
@@ -20,10 +20,10 @@ class AcceptedWriter:
         self._heads: list[bytes] = []
         self._unwritten = [b""]
 
-    def add(self, head: bytes, document: bytes) -> None:
-        """The two parts of a line, in order of id."""
+    def add(self, head: bytes, record: Document, text: bytes = b"") -> None:
+        """In order of id. `text` is the rest of the record's line, if the record has not changed since."""
         self._heads.append(head)
-        self._unwritten.append(document[1:])
+        self._unwritten.append((text or orjson.dumps(record, None, orjson.OPT_APPEND_NEWLINE))[1:])
         if len(self._unwritten) > _LINES_A_WRITE:
             self._write()
 

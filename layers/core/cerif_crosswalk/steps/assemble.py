@@ -12,7 +12,7 @@ from cerif_crosswalk.report.summary import DocumentSummary
 from cerif_crosswalk.rules import RESULT_COLUMNS, STATISTICS
 from cerif_crosswalk.steps.findings_files import list_findings, write_workbooks
 from cerif_crosswalk.steps.link import SIDE_FILES
-from cerif_crosswalk.steps.listing import read_listing, write_csv
+from cerif_crosswalk.steps.listing import join_csv, write_csv
 from cerif_crosswalk.steps.run import Run
 from cerif_crosswalk.steps.tallies import (
     AssembleTally,
@@ -20,7 +20,6 @@ from cerif_crosswalk.steps.tallies import (
     LinkTally,
     ResolveTally,
     SerialiseTally,
-    Tables,
 )
 from cerif_crosswalk.store.base import Blob
 from cerif_crosswalk.values.cells import as_text
@@ -106,14 +105,10 @@ def _records(run: Run, serialised: list[SerialiseTally]) -> AssembleTally:
 def _rules(run: Run, serialised: list[SerialiseTally]) -> AssembleTally:
     if not run.job.spec.rules:
         return AssembleTally(files=[])
-    files = [as_text(table.file) for table in run.read(Tables).tables]
-    checked = run.read_all(CheckTally, run.read(ResolveTally))
-    lines = read_listing(run.store, (tally.rule_rows for tally in checked), by_cells=False)
-    rows = ((files[table], row, as_text(label), *cells) for table, row, _, label, *cells in lines)
-    write_csv(run.store, run.keys.result("rows.csv"), ("source", "row", "record", "outcome", *STATISTICS), rows)
-    lines = read_listing(run.store, (tally.rule_results for tally in checked), by_cells=False)
-    results = ((files[table], row, *map(as_text, cells)) for table, row, _, *cells in lines)
-    write_csv(run.store, run.keys.result("results.csv"), ("source", "row", "record", *RESULT_COLUMNS), results)
+    checked, start = run.read_all(CheckTally, run.read(ResolveTally)), ("source", "row", "record")
+    rows, results = [tally.rule_rows for tally in checked], [tally.rule_results for tally in checked]
+    join_csv(run.store, run.keys.result("rows.csv"), (*start, "outcome", *STATISTICS), rows)
+    join_csv(run.store, run.keys.result("results.csv"), (*start, *RESULT_COLUMNS), results)
     return AssembleTally(files=["rows.csv", "results.csv"])
 
 

@@ -1,56 +1,40 @@
 """Check: merges the records of one identity, runs the rules, and files what the accepted ones link to."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
 
 import orjson
+from xxhash import xxh3_128_intdigest
 
 from cerif_crosswalk.cdm.entities import Document
 from cerif_crosswalk.cdm.fields import linked
-from cerif_crosswalk.cdm.identity import relink
-from cerif_crosswalk.cdm.merge import Conflict, Copy, has_positions, in_author_order, merge
 from cerif_crosswalk.findings import Note, Severity
 from cerif_crosswalk.report.outputs import OutputCounter
 from cerif_crosswalk.report.summary import GroupResult, Records
 from cerif_crosswalk.rules import STATISTICS
+from cerif_crosswalk.rules.engine import Batch
 from cerif_crosswalk.steps.accepted import AcceptedWriter
 from cerif_crosswalk.steps.claims import hash_of
-from cerif_crosswalk.steps.listing import Listing
+from cerif_crosswalk.steps.identities import Identities, Identity
+from cerif_crosswalk.steps.listing import CsvListing, Listing
 from cerif_crosswalk.steps.run import Run
-from cerif_crosswalk.steps.shuffle import (
-    AFTER_ID,
-    ID,
-    Place,
-    blob_file,
-    by_id,
-    document_in,
-    line_of,
-    partition_of,
-    place_in,
-    rank_in,
-    read_lines,
-)
-from cerif_crosswalk.steps.tallies import CheckOrder, CheckTally, RefileTally, ResolveTally, Tables
-
-# Enough for the rules to work by column, and few enough to stay in the processor's cache.
-_BATCH = 128
-_NOT_FILED = b"\xff"
+from cerif_crosswalk.steps.shuffle import AFTER_ID, Place, blob_file
+from cerif_crosswalk.steps.tallies import CheckOrder, CheckTally, ResolveTally, Tables
+from cerif_crosswalk.values.cells import as_text
 
 
 def check(run: Run, task: int) -> CheckTally:
     order, resolved = run.read(CheckOrder, task), run.read(ResolveTally)
-    received = sorted(_received(run, task, order, resolved.partitions))
-    identities = ([*lines] for _, lines in by_id(received))
     checker = _Checker(run, order, resolved)
+    identities = Identities(run, task, order, resolved, checker.findings)
     with blob_file(run.store, run.keys.work("check", f"checked-{task}")) as file:
         accepted = AcceptedWriter(file)
-        while batch := list(islice(identities, _BATCH)):
+        for batch in identities.batches():
             checker.check_batch(batch, accepted)
+            batch.clear()  # The next takes its memory, which is in the cache.
         return CheckTally(
-            records=Records(**checker.outcomes, read=len(received)),
+            records=Records(**checker.outcomes, read=len(identities.lines)),
             accepted=accepted.finish(),
-            copies=file.add_partitioned(checker.copies(), resolved.partitions),
+            copies=file.add_partitioned(checker.copies.lines(), resolved.partitions),
             gone=checker.gone,
             shown=[file.add(orjson.dumps(checker.shown))] if checker.shown else [],
             findings=file.add_sections(checker.findings.sections()),
@@ -65,19 +49,6 @@ def check(run: Run, task: int) -> CheckTally:
         )
 
 
-def _received(run: Run, task: int, order: CheckOrder, partitions: int) -> Iterator[bytes]:
-    arrivals = [run.read(RefileTally, origin).documents[task] for origin in order.arrivals]
-    for line in read_lines(run.store, [*order.documents, *arrivals]):
-        if not (id_ := order.new_ids and order.new_ids.get(rank_in(line))):
-            yield line
-        elif partition_of(id_, partitions) == task:
-            yield id_.encode() + line[AFTER_ID]
-
-
-_Record = tuple[Document, list[Place], bytes]
-"""With the places of its rows, and its line."""
-
-
 class _Duplicates:
     def __init__(self, hashes: list[int]) -> None:
         self._hashes = frozenset(hashes)
@@ -88,12 +59,10 @@ class _Duplicates:
 
 class _Checker:
     def __init__(self, run: Run, order: CheckOrder, resolved: ResolveTally) -> None:
-        self._run = run
         self._order = order
-        self._aliases: dict[str, dict[str, str]] = orjson.loads(run.store.get_blob(resolved.aliases))
         self._has_rules = bool(run.job.spec.rules)
-        self._files: list[str] = []
-        self._copies: dict[bytes, bytes] = {}
+        self._files = [table.file for table in run.read(Tables).tables]
+        self.copies = _Copies()
         duplicates = _Duplicates(orjson.loads(run.store.get_blob(resolved.duplicates)))
         all_results = run.request.all_results or run.job.spec.rule_results == "all"
         self.engine = run.job.rules.engine(run.request.run_date, duplicates, all_results)
@@ -102,89 +71,80 @@ class _Checker:
         self.shown: list[Document] = []
         output = run.job.spec.output
         self._shown_kinds = output.table.linked_kinds if "table" in output.profiles else None
-        self.findings, self.rule_rows, self.rule_results = Listing(), Listing(), Listing()
+        self.findings, self.rule_rows, self.rule_results = Listing(), CsvListing(self._files), CsvListing(self._files)
         self.rule_totals: Counter[str] = Counter()
         self.outputs = OutputCounter()
 
-    def check_batch(self, identities: list[list[bytes]], accepted: AcceptedWriter) -> None:
-        records = list(map(self._merged, identities))
-        verdicts = self.engine.run_batch([document for document, _, _ in records])
-        for (_, places, line), (outcome, record, changed, notes, counts, results) in zip(
-            records, verdicts, strict=True
+    def check_batch(self, identities: list[Identity], accepted: AcceptedWriter) -> None:
+        verdicts = self.engine.evaluate([record for record, _, _, _, _ in identities])
+        counts = verdicts.counts()
+        self.rule_totals.update(dict(zip(STATISTICS, map(sum, counts), strict=True)))
+        if self._has_rules:
+            self._list_results([place for _, place, _, _, _ in identities], verdicts, counts)
+        passed = []
+        for (given, place, merged, head, text), record, outcome, notes in zip(
+            identities, verdicts.records, verdicts.outcomes, verdicts.notes, strict=True
         ):
-            place, id_ = places[0], record["id"]
+            self.outcomes[outcome] += 1
             if notes:
                 self.findings.note(place, notes)
-            if self._has_rules:
-                self.rule_rows.add(place, (outcome, *counts))
-                for result in results:
-                    self.rule_results.add(place, result)
-            self.outcomes[outcome] += 1
-            if len(places) > 1:
-                self._account_for_merged(places, outcome)
+            if merged:
+                self._account_for_merged(place, merged, outcome)
             if outcome == "accepted":
-                head, _, text = (line_of(id_, place, record) if changed else line).partition(b"\t")
-                accepted.add(head, text)
-                self.outputs.add(record)
-                self._file_links(record, head[AFTER_ID])
-                if self._shown_kinds and id_ in self._order.linked_to and record["kind"] in self._shown_kinds:
-                    self.shown.append(record)
-            elif id_ in self._order.linked_to:
-                self.gone[id_] = outcome
-        totals = map(sum, zip(*(verdict.counts for verdict in verdicts), strict=True))
-        self.rule_totals.update(dict(zip(STATISTICS, totals, strict=True)))
+                accepted.add(head, record, text if record is given else b"")
+                passed.append((record, place[0], head))
+            if record["id"] in self._order.linked_to:
+                self._note_target(record, outcome)
+        for record, _, _ in passed:
+            self.outputs.add(record)
+        for record, rank, head in passed:
+            self.copies.add_links(record, rank, head)
 
-    def copies(self) -> list[bytes]:
-        return [b"%b%b\t%b\n" % (copy[ID], place, copy[AFTER_ID]) for copy, place in self._copies.items()]
+    def _list_results(self, places: list[Place], verdicts: Batch, counts: list[list[int]]) -> None:
+        for place, row in zip(places, zip(verdicts.outcomes, *counts, strict=True), strict=True):
+            self.rule_rows.add(place, row)
+        for place, results in zip(places, verdicts.results, strict=True):
+            for result in results:
+                self.rule_results.add(place, tuple(map(as_text, result)))
 
-    def _merged(self, lines: list[bytes]) -> _Record:
-        id_, changed = lines[0][ID].decode(), len(lines) > 1
-        documents, places = [], []
-        for line in lines:
-            documents.append(document := orjson.loads(document_in(line)))
-            places.append(place := place_in(line))
-            if document["id"] != id_ or self._aliases:
-                changed |= document["id"] != id_
-                document["id"] = id_
-                changed |= relink(document, self._alias_of)
-            if place[0] in self._order.notes:
-                self.findings.note(place, self._order.notes[place[0]])
-        if len(lines) > 1:
-            conflicts: list[Conflict] = []
-            copies = [Copy(each, number, places[number][1]) for number, each in enumerate(documents)]
-            document = orjson.loads(orjson.dumps(merge(copies, conflicts)))  # Namesakes may share one copy.
-            relink(document, lambda entity: None)
-            for number, note in conflicts:
-                self.findings.add(places[number], note)
-        if has_positions(document):
-            document, changed = in_author_order(document), True
-        return document, places, line_of(id_, places[0], document) if changed else line
+    def _note_target(self, record: Document, outcome: str) -> None:
+        if outcome != "accepted":
+            self.gone[record["id"]] = outcome
+        elif self._shown_kinds and record["kind"] in self._shown_kinds:
+            self.shown.append(record)
 
-    def _alias_of(self, entity: Document) -> str | None:
-        by_title = self._aliases.get(entity["id"])
-        return by_title.get(entity.get("title", "")) or by_title.get("") if by_title else None
-
-    def _account_for_merged(self, places: list[Place], outcome: str) -> None:
+    def _account_for_merged(self, place: Place, merged: list[Place], outcome: str) -> None:
         """The rows of a record that is not accepted share its fate, so that none of them looks delivered."""
-        self._files = self._files or [table.file for table in self._run.read(Tables).tables]
-        _, table, row, _ = places[0]
+        _, table, row, _ = place
         first = f"{self._files[table]}, row {row}"
         if outcome == "accepted":
             outcome, note = "merged", Note("info", "merged", f"Merged into the record of {first}.")
         else:
             severity: Severity = "error" if outcome == "rejected" else "info"
             note = Note(severity, f"{outcome}-with-record", f"Part of the record of {first}, which was {outcome}.")
-        self.outcomes[outcome] += len(places) - 1
-        for place in places[1:]:
-            self.findings.add(place, note)
+        self.outcomes[outcome] += len(merged)
+        for each in merged:
+            self.findings.add(each, note)
 
-    def _file_links(self, owner: Document, place: bytes) -> None:
-        """Each version of an entity is filed once, under the earliest record that has it. A local one stays there."""
-        copies = self._copies
-        entities = linked(owner)
+
+class _Copies:
+    """Each version of a linked entity, filed once, under the earliest record that has it."""
+
+    def __init__(self) -> None:
+        # By a hash of the version, which keeps what is looked at for every link small enough for the cache.
+        self._ranks: dict[int, int] = {}
+        self._lines: dict[int, bytes] = {}
+
+    def add_links(self, record: Document, rank: int, head: bytes) -> None:
+        ranks, place = self._ranks, head[AFTER_ID]
+        entities = linked(record)
         for entity in entities:  # The list grows as links are found.
-            if "local" in entity:
+            if "local" in entity:  # It stays within its owner.
                 entities += linked(entity)
-            elif place < copies.get(copy := entity["id"].encode() + orjson.dumps(entity), _NOT_FILED):
-                copies[copy] = place
+            elif rank < ranks.get(version := xxh3_128_intdigest(text := orjson.dumps(entity)), rank + 1):
+                ranks[version] = rank
+                self._lines[version] = b"%b%b\t%b\n" % (entity["id"].encode(), place, text)
                 entities += linked(entity)
+
+    def lines(self) -> list[bytes]:
+        return list(self._lines.values())

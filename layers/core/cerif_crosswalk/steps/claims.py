@@ -42,7 +42,7 @@ class Claims:
         _file(self._hashes, keys, rank)
 
     def add_copy(self, entity: Document, keys: Keys) -> None:
-        title = guarded_title(entity, keys)
+        title = guarded_title(entity, keys) if "title" in entity else ""
         if len(keys) == 1 and not title:
             self._bare.add(keys[0])
             return

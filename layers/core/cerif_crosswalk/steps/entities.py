@@ -74,7 +74,7 @@ def without_links_to(
 ) -> Iterator[tuple[bytes, Document]]:
     for head, record in records:
         findings.note(place_in(head), drop_links(record, gone))
-        kept.add(head, orjson.dumps(record, None, orjson.OPT_APPEND_NEWLINE))
+        kept.add(head, record)
         yield head, record
 
 

@@ -75,7 +75,7 @@ def _findings(run: Run, read: t.Tables, serialised: list[t.SerialiseTally]) -> I
 
 
 def findings_in(run: Run, read: t.Tables, tallies: list[t.Reporting]) -> Iterator[Finding]:
-    for table, row, rank, *rest in read_listing(run.store, (tally.findings for tally in tallies), by_cells=True):
+    for table, row, rank, *rest in read_listing(run.store, (tally.findings for tally in tallies)):
         yield Finding(rank // RECORDS_A_ROW, read.tables[table].source, read.tables[table].file, row, *rest)
 
 

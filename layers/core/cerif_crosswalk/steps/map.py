@@ -1,9 +1,8 @@
 """Map: turns raw records into CDM documents, gives them provisional ids, and lists their keys."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import partial
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import groupby, islice
 from operator import itemgetter
 
 import orjson
@@ -11,7 +10,7 @@ from pydantic import ValidationError
 
 from cerif_crosswalk.cdm.entities import MODELS, Document
 from cerif_crosswalk.cdm.identity import Keys, id_for, identify_links, label_of, record_keys
-from cerif_crosswalk.cdm.validation import own_fields_validator
+from cerif_crosswalk.cdm.validation import document_validator, own_fields_validator
 from cerif_crosswalk.errors import InputError
 from cerif_crosswalk.findings import Note
 from cerif_crosswalk.mapping.plan import Excluded
@@ -26,6 +25,12 @@ from cerif_crosswalk.steps.shuffle import RECORDS_A_ROW, Place, blob_file, line_
 from cerif_crosswalk.steps.tallies import MapOrder, MapTally, PlanTally, Table
 
 _NOTHING_TO_GO_BY = Note("error", "unidentifiable", "The record has no title, name, identifier or URL.", "title")
+# Each pass goes over a batch, so that its code and its data stay in the processor's cache.
+_BATCH_ROWS = 32
+
+_Row = tuple[int, int, int, RawData | str]
+_Record = tuple[Document, int, int, int, list[Note]]
+"""With its rank, table, row and notes."""
 
 
 def map_chunks(run: Run, task: int) -> MapTally:
@@ -65,16 +70,19 @@ class _Mapper:
         self.deleted: defaultdict[int, list[str]] = defaultdict(list)
         self.findings = Listing()
 
-    def map_rows(
-        self, table: Table, rows: Iterable[tuple[int, int, int, RawData | str]], filler: GapFiller | None
-    ) -> None:
+    def map_rows(self, table: Table, rows: Iterator[_Row], filler: GapFiller | None) -> None:
         # Files of one shape share a mapper, and with it what it has cached.
         if self._bound != (shape := (table.source, table.choice, table.columns, table.conventions)):
             plan = self._job.mappings[table.source].bind(table.choice, table.file, table.columns)
-            self._new_mapper = partial(plan.mapper, table.conventions)
-            self._bound, self._map_row = shape, self._new_mapper()
+            self._bound, self._map_row = shape, plan.mapper(table.conventions)
+        while batch := list(islice(rows, _BATCH_ROWS)):
+            self.rows += len(batch)
+            records = self._mapped(batch, table, filler)
+            self._pass_on(self._identified(self._valid(records, table.source), table.source))
+
+    def _mapped(self, rows: list[_Row], table: Table, filler: GapFiller | None) -> list[_Record]:
+        records: list[_Record] = []
         for position, number, row, data in rows:
-            self.rows += 1
             rank = position * RECORDS_A_ROW
             notes: list[Note] = []
             if isinstance(data, str):
@@ -87,43 +95,59 @@ class _Mapper:
                 raise InputError(f"{table.file}, row {row}: {error}") from None
             if isinstance(result, Excluded):
                 self._exclude((rank, number, row, ""), result, table.source)
+                continue
+            if len(result) > RECORDS_A_ROW:
+                raise InputError(f"{table.file}, row {row}: one row may give {RECORDS_A_ROW:,} records.")
+            for record in [filler.filled(each, notes) for each in result] if filler else result:
+                records.append((record, rank, number, row, notes))
+                rank, notes = rank + 1, []
+        return records
+
+    def _valid(self, records: list[_Record], source: str) -> list[_Record]:
+        valid = []
+        for each in records:
+            record = each[0]
+            if "source_id" in record:
+                record.setdefault("source", source)
+            try:
+                self._validators.get(record["kind"], _any_kind)(record)
+            except ValidationError as error:
+                self._reject(each, _invalid(error))
             else:
-                if len(result) > RECORDS_A_ROW:
-                    raise InputError(f"{table.file}, row {row}: one row may give {RECORDS_A_ROW:,} records.")
-                if filler:
-                    result = [filler.filled(record, notes) for record in result]
-                for offset, record in enumerate(result):
-                    place = self._pass_on(record, table.source, rank + offset, number, row)
-                    if notes and not offset:
-                        self.findings.note(place, notes)
+                valid.append(each)
+        return valid
 
-    def _pass_on(self, record: Document, source: str, rank: int, table: int, row: int) -> Place:
-        if "source_id" in record:
-            record.setdefault("source", source)
-        try:
-            self._validators[record["kind"]](record)
-            if not (keys := record_keys(record)):
-                return self._drop((rank, table, row, ""), "rejected", _NOTHING_TO_GO_BY)
+    def _identified(self, records: list[_Record], source: str) -> list[tuple[_Record, Keys]]:
+        identified = []
+        for each, keys in [(each, record_keys(each[0])) for each in records]:
+            if not keys:
+                self._reject(each, _NOTHING_TO_GO_BY)
+                continue
+            record = each[0]
             record["id"] = id_for(record["kind"], keys[0])
-            identify_links(record, source, self._on_new_copy)
-        except ValidationError as error:
-            self._map_row = self._new_mapper()  # The old one has cached copies that are only half checked.
-            problem = error.errors()[0]
-            field = ".".join(part for part in problem["loc"] if isinstance(part, str))
-            note = Note("error", "invalid-record", f"{problem['msg']}.", field, str(problem["input"])[:200])
-            return self._drop((rank, table, row, ""), "rejected", note)
-        place = (rank, table, row, label_of(record))
-        self.claims.add_record(place, record, keys)
-        if self._unique_values:
-            self.claims.add_unique_values(place, self._unique_values(record))
-        self.documents.append(line_of(record["id"], place, record))
-        self.outcomes["accepted"] += 1
-        return place
+            try:
+                identify_links(record, source, self._validators, self.claims.add_copy)
+            except ValidationError as error:
+                self._reject(each, _invalid(error))
+            else:
+                identified.append((each, keys))
+        return identified
 
-    def _on_new_copy(self, entity: Document, keys: Keys) -> None:
-        self._validators[entity["kind"]](entity)
-        if keys:
-            self.claims.add_copy(entity, keys)
+    def _pass_on(self, records: list[tuple[_Record, Keys]]) -> None:
+        self.outcomes["accepted"] += len(records)
+        for (record, rank, table, row, notes), keys in records:
+            place = (rank, table, row, label_of(record))
+            self.claims.add_record(place, record, keys)
+            if self._unique_values:
+                self.claims.add_unique_values(place, self._unique_values(record))
+            self.documents.append(line_of(record["id"], place, record))
+            if notes:
+                self.findings.note(place, notes)
+
+    def _reject(self, record: _Record, reason: Note) -> None:
+        _, rank, table, row, notes = record
+        self._drop(place := (rank, table, row, ""), "rejected", reason)
+        self.findings.note(place, notes)
 
     def _exclude(self, place: Place, excluded: Excluded, source: str) -> None:
         if excluded.withdrawn and (keys := record_keys({"source": source, **excluded.withdrawn})):
@@ -134,7 +158,16 @@ class _Mapper:
                 self.deleted[partition_of(id_, self.partitions)].append(id_)
         self._drop(place, "excluded", Note("info", "excluded", excluded.reason))
 
-    def _drop(self, place: Place, outcome: str, note: Note) -> Place:
+    def _drop(self, place: Place, outcome: str, note: Note) -> None:
         self.outcomes[outcome] += 1
         self.findings.add(place, note)
-        return place
+
+
+def _any_kind(record: Document) -> None:
+    document_validator().validate_python(record)
+
+
+def _invalid(error: ValidationError) -> Note:
+    problem = error.errors()[0]
+    field = ".".join(part for part in problem["loc"] if isinstance(part, str))
+    return Note("error", "invalid-record", f"{problem['msg']}.", field, str(problem["input"])[:200])

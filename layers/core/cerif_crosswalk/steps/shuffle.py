@@ -43,14 +43,14 @@ def rank_in(line: bytes) -> int:
     return int(line[_RANK])
 
 
-def place_in(line: bytes) -> Place:
-    """The line may end after its head, which is all that stands before the tab."""
-    place: Place = orjson.loads(line[_RANK.stop :].partition(b"\t")[0])
-    return place
+def place_in(head: bytes) -> Place:
+    """A line's head is all that stands before its tab."""
+    return places_in([head])[0]
 
 
-def document_in(line: bytes) -> bytes:
-    return line.partition(b"\t")[2]
+def places_in(heads: list[bytes]) -> list[Place]:
+    places: list[Place] = orjson.loads(b"[%b]" % b",".join([head[_RANK.stop :] for head in heads]))
+    return places
 
 
 def read_lines(store: Store, blobs: Sequence[Blob]) -> Iterator[bytes]:
