@@ -8,7 +8,7 @@ from typing import get_args
 from cerif_crosswalk.cdm import identifiers, value_types
 from cerif_crosswalk.cdm.text import clean, has_forbidden, is_placeholder
 from cerif_crosswalk.cdm.value_types import ValueType
-from cerif_crosswalk.mapping.context import Site, remembered
+from cerif_crosswalk.mapping.context import Site
 from cerif_crosswalk.mapping.scope import Cutter
 
 Converter = Callable[[str], str]
@@ -60,7 +60,7 @@ def converter(value_type: ValueType, site: Site, column: str) -> Converter:
         site.warn(f"invalid-{value_type.name.replace('_', '-')}", f"{outcome}: {reason}.", value, column)
         return ""
 
-    return convert if name in _SELDOM_REPEATED else remembered(convert, site)
+    return convert if name in _SELDOM_REPEATED else site.remembered(convert)
 
 
 def _could_be_meant(placeholder: str, field: str) -> bool:

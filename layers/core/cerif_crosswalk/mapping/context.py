@@ -9,14 +9,12 @@ from cerif_crosswalk.errors import InputError, did_you_mean
 from cerif_crosswalk.findings import Note
 from cerif_crosswalk.mapping.conventions import Notation
 from cerif_crosswalk.mapping.definition import Definition, Library
+from cerif_crosswalk.mapping.memos import LinkMemo, Memo, Room
 from cerif_crosswalk.mapping.paths import texts
 from cerif_crosswalk.mapping.scope import NOTHING, Cutter, Row, Scope, Source
 from cerif_crosswalk.rules.conditions import compile_condition
 
-Key = TypeVar("Key")
 Value = TypeVar("Value")
-
-MEMO_SIZE = 100_000
 
 
 @dataclass
@@ -33,35 +31,13 @@ class Context:
     """The columns that must exist, and where the mapping names them."""
     inputs: set[str] = field(default_factory=set)
     """Those of them that sub-mappings need."""
+    room: Room = field(default_factory=Room)
 
     notes: list[Note] = field(default_factory=list)
     """On the record that is being mapped; so are the next three."""
     stray_links: list[str] = field(default_factory=list)
     dropped: str = ""
     withdrawn: str = ""
-
-
-class Memo(dict[Key, Value]):
-    """A bounded cache. A result that came with notes is not kept, so that every record gets its own."""
-
-    __slots__ = ("_compute", "_notes", "_size")
-
-    def __init__(self, compute: Callable[[Any], Value], notes: list[Note], size: int = MEMO_SIZE) -> None:
-        self._compute = compute
-        self._size = size
-        self._notes = notes
-
-    def __missing__(self, key: Key, argument: Any = None) -> Value:
-        """Computed from `argument`, if the key only sums that up."""
-        noted = len(self._notes)
-        value = self._compute(key if argument is None else argument)
-        if len(self._notes) == noted:
-            if len(self) >= self._size:
-                self.clear()
-            self[key] = value
-        return value
-
-    remember = __missing__
 
 
 @dataclass(frozen=True)
@@ -122,7 +98,8 @@ class Site:
     def warn(self, rule: str, message: str, value: str, column: str) -> None:
         self.context.notes.append(Note("warning", rule, message, self.field, value, column))
 
+    def remembered(self, compute: Callable[[str], Value]) -> Callable[[str], Value]:
+        return Memo(compute, self.context.notes).__getitem__
 
-def remembered(compute: Callable[[Key], Value], site: Site) -> Callable[[Key], Value]:
-    memo: Memo[Key, Value] = Memo(compute, site.context.notes)
-    return memo.__getitem__
+    def link_memo(self, build: Callable[[Row], Value]) -> LinkMemo[Value]:
+        return LinkMemo(build, self.context.notes, self.context.room)

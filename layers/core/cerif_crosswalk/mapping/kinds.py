@@ -10,7 +10,7 @@ from cerif_crosswalk.cdm.vocabulary import PRODUCT_TYPES, PUBLICATION_TYPES
 from cerif_crosswalk.config.node import Node
 from cerif_crosswalk.findings import Note
 from cerif_crosswalk.mapping.builder import SPECS, Build, Builder, Entity, LinkCompiler, check_names
-from cerif_crosswalk.mapping.context import Site, remembered
+from cerif_crosswalk.mapping.context import Site
 from cerif_crosswalk.mapping.expressions import compile_value
 from cerif_crosswalk.mapping.model import choice_of, entries
 from cerif_crosswalk.mapping.paths import texts
@@ -68,7 +68,7 @@ def _by_value(
 ) -> Callable[[Row], str]:
     if source is NOTHING:
         return otherwise
-    get, index, known = source.get, source.cell, remembered(kind_of, site)
+    get, index, known = source.get, source.cell, site.remembered(kind_of)
     if index is not None:
         return lambda row: ((text := row[index].strip()) and known(text)) or otherwise(row)
     return lambda row: ((values := texts(get(row))) and known(values[0])) or otherwise(row)

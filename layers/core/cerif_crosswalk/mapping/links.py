@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from operator import itemgetter
+from typing import Any
 
 from cerif_crosswalk.cdm.entities import Document
 from cerif_crosswalk.cdm.fields import FieldSpec
@@ -10,7 +11,7 @@ from cerif_crosswalk.cdm.names import split_names
 from cerif_crosswalk.config.node import Node
 from cerif_crosswalk.mapping.builder import SPECS, check_names, cutter_of
 from cerif_crosswalk.mapping.cells import cut_text
-from cerif_crosswalk.mapping.context import Memo, Site
+from cerif_crosswalk.mapping.context import Site
 from cerif_crosswalk.mapping.conventions import Survey
 from cerif_crosswalk.mapping.expressions import FORMS, compile_value
 from cerif_crosswalk.mapping.field_values import Reader, first_of, is_either, unpacked
@@ -25,6 +26,7 @@ from cerif_crosswalk.mapping.written import Fields, Written, overlay
 MAX_LINKS_DEEP = 8
 
 _DIRECTIVES = ("each", "split", "share", "when", "where", "enabled")
+_PEOPLE = ("authors", "editors")
 _MAIN_FIELDS = {"person": "name", "orgunit": "name", "funding": "reference", "": "value"}
 _OWN_TO_ONE = ("orcid", "staff_id", "scopus_author_id", "researcher_id", "source_id", "doi", "amount")
 
@@ -40,13 +42,13 @@ def compile_link(written: Written, spec: FieldSpec, site: Site) -> Reader | None
     read: Callable[[Row], object] = get if spec.many else lambda row: (entities := get(row)) and entities[0]
     cells = dict.fromkeys(reads[first_read:])
     # Lists of authors seldom repeat as a whole; journals, publishers and grants do.
-    if cells and None not in cells and spec.name not in ("authors", "editors"):
+    if cells and None not in cells and spec.name not in _PEOPLE:
         read = _memoised(read, itemgetter(*cells), site)
     return Reader(read, link.columns)
 
 
-def _memoised(read: Callable[[Row], object], key_of: Callable[[Row], object], site: Site) -> Callable[[Row], object]:
-    memo: Memo[object, object] = Memo(read, site.context.notes)
+def _memoised(read: Callable[[Row], object], key_of: Callable[[Row], Any], site: Site) -> Callable[[Row], object]:
+    memo = site.link_memo(read)
 
     def recall(row: Row) -> object:
         found = memo.get(key := key_of(row))
@@ -162,12 +164,16 @@ class _Link:
         pair = Pairing(scope, leads, None if cutter is split_names else cutter, self._shared(site), site).pair
         get = link.get
         is_closed = None not in scope.reads
-        known: Memo[Row, Items] = Memo(get, site.context.notes)
+        # Any other link is remembered whole. A name alone is cheap to read again, and most never come again.
+        known = site.link_memo(get) if is_closed and self._spec.name in _PEOPLE and len(scope.lists) > leads else None
 
         def for_pieces(row: Row) -> Items:
             entities: Items = []
             for pieces in pair(row):
-                entities += known[pieces] if is_closed else get((*pieces, row))
+                if known is not None and (pieces[-1] or any(pieces[leads:])):
+                    entities += known[pieces]
+                else:
+                    entities += get(pieces if is_closed else (*pieces, row))
             return entities
 
         return Source(for_pieces, link.columns)

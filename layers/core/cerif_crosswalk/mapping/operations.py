@@ -11,7 +11,7 @@ from cerif_crosswalk.cdm.text import clean, fold, is_placeholder
 from cerif_crosswalk.config.node import Node
 from cerif_crosswalk.errors import did_you_mean
 from cerif_crosswalk.mapping.cells import VALUE_TYPES, converter
-from cerif_crosswalk.mapping.context import Memo, Site
+from cerif_crosswalk.mapping.context import Site
 from cerif_crosswalk.mapping.model import children, choice_of, entries, text_of
 from cerif_crosswalk.mapping.paths import Items, compile_path, items_of, texts
 from cerif_crosswalk.mapping.scope import Cutter, ItemScope, Row, Source
@@ -19,7 +19,7 @@ from cerif_crosswalk.values import functions
 from cerif_crosswalk.values.patterns import Pattern, compile_pattern
 
 _CODE = re.compile(r"[0-9+#]")
-_SHORT_TEXT, _TEXTS_REMEMBERED = 200, 10_000
+_SHORT_TEXT = 200
 
 
 class Use(NamedTuple):
@@ -41,12 +41,12 @@ def cutter_named(node: Node) -> Cutter:
 def _each_text(use: Use, change: Callable[[str], Any]) -> Source:
     """Types, dates, journals and the like recur, so what becomes of a short text is remembered."""
     get = use.source.get
-    known: Memo[str, Items] = Memo(lambda text: items_of(change(text)), use.site.context.notes, _TEXTS_REMEMBERED)
+    known = use.site.remembered(lambda text: items_of(change(text)))
 
     def changed(row: Row) -> Items:
         found: Items = []
         for text in (items := get(row)) and texts(items):
-            found += known[text] if len(text) < _SHORT_TEXT else items_of(change(text))
+            found += known(text) if len(text) < _SHORT_TEXT else items_of(change(text))
         return found
 
     return Source(changed, use.source.columns)

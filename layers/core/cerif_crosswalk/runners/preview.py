@@ -52,8 +52,8 @@ def _extracted(run: Run) -> Preview:
 
 def _mapped(run: Run) -> Preview:
     plan = run.read(t.PlanTally)
-    mapped = run.read_all(t.MapTally, plan)
-    lines = read_lines(run.store, [blob for tally in mapped for blob in tally.documents.values()])
+    mapped = t.mapped_parts(run)
+    lines = read_lines(run.store, [blob for part in mapped for blob in part.documents.values()])
     records = [(head, orjson.loads(text)) for head, text in (line.split(b"\t") for line in lines)]
     return {"records": _records(run, records), "findings": _findings(run, [plan, *mapped])}
 
@@ -65,7 +65,7 @@ def _checked(run: Run) -> Preview:
         "records": _records(run, [each for tally in checked for each in read_accepted(run.store, tally.accepted)]),
         "rows": _csv(run, "rows.csv"),
         "results": _csv(run, "results.csv"),
-        "findings": _findings(run, [plan, *run.read_all(t.MapTally, plan), *checked]),
+        "findings": _findings(run, [plan, *t.mapped_parts(run), *checked]),
     }
 
 
@@ -95,7 +95,7 @@ def _records(run: Run, records: list[tuple[bytes, Document]]) -> list[dict[str, 
     return [{"source": tables[table].file, "row": row, "record": record} for (_, table, row, _), record in placed]
 
 
-def _findings(run: Run, tallies: list[t.Reporting]) -> list[dict[str, Any]]:
+def _findings(run: Run, tallies: list[t.Reporting | t.MappedPart]) -> list[dict[str, Any]]:
     shown = ("severity", "row", "field", "value", "rule", "message")
     return [
         {"source": finding.file, **{name: getattr(finding, name) for name in shown}}

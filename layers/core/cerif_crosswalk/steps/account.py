@@ -29,7 +29,8 @@ def account(run: Run) -> Summary:
     checked = run.read_all(t.CheckTally, resolved)
     serialised, assembled = run.read_all(t.SerialiseTally, linked), run.read_all(t.AssembleTally, linked)
     tables = [table for tally in extracted for table in tally.tables]
-    at_map = Records(**_total(tally.records.model_dump() for tally in mapped))
+    parts = [part for tally in mapped for part in tally.parts]
+    at_map = Records(**_total(part.records.model_dump() for part in parts))
     at_check = Records(**_total(tally.records.model_dump() for tally in checked))
     records = Records(
         read=at_map.read,
@@ -39,7 +40,7 @@ def account(run: Run) -> Summary:
         rejected=at_map.rejected + at_check.rejected,
     )
     rows = sum(table.rows for table in tables)
-    _prove("rows were extracted", rows, "mapped", sum(tally.rows for tally in mapped))
+    _prove("rows were extracted", rows, "mapped", sum(part.rows for part in parts))
     _prove("records were mapped", at_map.accepted, "checked", at_check.read)
     _prove("records were read", records.read, "accounted for", sum(records.model_dump(exclude={"read"}).values()))
     _prove("records were accepted", records.accepted, "serialised", sum(tally.records for tally in serialised))

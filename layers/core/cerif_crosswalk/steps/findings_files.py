@@ -71,10 +71,10 @@ def write_workbooks(run: Run, serialised: list[t.SerialiseTally]) -> t.AssembleT
 def _findings(run: Run, read: t.Tables, serialised: list[t.SerialiseTally]) -> Iterator[Finding]:
     plan = run.read(t.PlanTally)
     checked = run.read_all(t.CheckTally, run.read(t.ResolveTally))
-    return findings_in(run, read, [plan, *run.read_all(t.MapTally, plan), *checked, *serialised])
+    return findings_in(run, read, [plan, *t.mapped_parts(run), *checked, *serialised])
 
 
-def findings_in(run: Run, read: t.Tables, tallies: list[t.Reporting]) -> Iterator[Finding]:
+def findings_in(run: Run, read: t.Tables, tallies: list[t.Reporting | t.MappedPart]) -> Iterator[Finding]:
     for table, row, rank, *rest in read_listing(run.store, (tally.findings for tally in tallies)):
         yield Finding(rank // RECORDS_A_ROW, read.tables[table].source, read.tables[table].file, row, *rest)
 

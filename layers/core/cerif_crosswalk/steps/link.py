@@ -5,7 +5,7 @@ import orjson
 from cerif_crosswalk.steps.accepted import heads_of
 from cerif_crosswalk.steps.run import Run
 from cerif_crosswalk.steps.shuffle import ID, gather
-from cerif_crosswalk.steps.tallies import CheckTally, LinkTally, MapTally, PlanTally, ResolveTally, SerialiseOrder
+from cerif_crosswalk.steps.tallies import CheckTally, LinkTally, ResolveTally, SerialiseOrder, mapped_parts
 
 SIDE_FILES = ("workbooks", "records", "findings", "rules", "changes")
 """The tasks of assemble that follow those for the profiles. A job that keeps no history lacks the last."""
@@ -15,9 +15,9 @@ DELETED = "deleted"
 def link(run: Run, task: int) -> LinkTally:
     checked = run.read_all(CheckTally, run.read(ResolveTally))
     copies = gather(tally.copies for tally in checked)
-    mapped = run.read_all(MapTally, run.read(PlanTally))
-    deleted = gather(tally.deleted for tally in mapped)
-    spent = sorted({blob.key for tally in mapped for blob in tally.documents.values()})
+    mapped = mapped_parts(run)
+    deleted = gather(part.deleted for part in mapped)
+    spent = sorted({blob.key for part in mapped for blob in part.documents.values()})
     gone: dict[str, str] = {}
     for number, tally in enumerate(checked):
         order = SerialiseOrder(accepted=tally.accepted, copies=copies[number], spent=[] if number else spent)

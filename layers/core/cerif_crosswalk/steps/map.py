@@ -13,7 +13,7 @@ from cerif_crosswalk.cdm.identity import Keys, id_for, identify_links, label_of,
 from cerif_crosswalk.cdm.validation import document_validator, own_fields_validator
 from cerif_crosswalk.errors import InputError
 from cerif_crosswalk.findings import Note
-from cerif_crosswalk.mapping.plan import Excluded
+from cerif_crosswalk.mapping.plan import Excluded, Mapper
 from cerif_crosswalk.readers.stream import RawData
 from cerif_crosswalk.report.summary import Records
 from cerif_crosswalk.steps.chunks import read_chunk
@@ -21,8 +21,8 @@ from cerif_crosswalk.steps.claims import Claims
 from cerif_crosswalk.steps.gaps import GapFiller
 from cerif_crosswalk.steps.listing import Listing
 from cerif_crosswalk.steps.run import Run
-from cerif_crosswalk.steps.shuffle import RECORDS_A_ROW, Place, blob_file, line_of, partition_of
-from cerif_crosswalk.steps.tallies import MapOrder, MapTally, PlanTally, Table
+from cerif_crosswalk.steps.shuffle import RECORDS_A_ROW, BlobFile, Place, blob_file, line_of, partition_of
+from cerif_crosswalk.steps.tallies import MapOrder, MappedPart, MapTally, PlanTally, Table
 
 _NOTHING_TO_GO_BY = Note("error", "unidentifiable", "The record has no title, name, identifier or URL.", "title")
 # Each pass goes over a batch, so that its code and its data stay in the processor's cache.
@@ -34,53 +34,69 @@ _Record = tuple[Document, int, int, int, list[Note]]
 
 
 def map_chunks(run: Run, task: int) -> MapTally:
-    order = run.read(MapOrder, task)
-    mapper = _Mapper(run, run.read(PlanTally))
-    for chunk, content in zip(order.chunks, run.store.get_blobs([chunk.blob for chunk in order.chunks]), strict=True):
-        filler = None
-        for number, rows in groupby(read_chunk(chunk, content), itemgetter(1)):
-            table = order.tables[number]
-            if not filler and run.job.sources[table.source].crossref:
-                filler = GapFiller(run, table.source, chunk)
-            mapper.map_rows(table, rows, filler)
-    with blob_file(run.store, run.keys.work("map", f"documents-{task}")) as file:
-        documents = file.add_partitioned(mapper.documents, mapper.partitions)
-    with blob_file(run.store, run.keys.work("map", f"mapped-{task}")) as file:
-        return MapTally(
-            rows=mapper.rows,
-            records=Records(**mapper.outcomes, read=sum(mapper.outcomes.values())),
-            documents=documents,
-            claims=mapper.claims.write(file),
-            deleted=file.add_sections((part, orjson.dumps(ids)) for part, ids in sorted(mapper.deleted.items())),
-            findings=file.add_sections(mapper.findings.sections()),
-        )
+    order, plan = run.read(MapOrder, task), run.read(PlanTally)
+    mappers, parts = _Mappers(run), []
+    with (
+        blob_file(run.store, run.keys.work("map", f"documents-{task}")) as documents,
+        blob_file(run.store, run.keys.work("map", f"mapped-{task}")) as file,
+    ):
+        for chunks in order.parts:
+            part = _Part(run, plan)
+            for chunk, content in zip(chunks, run.store.get_blobs([each.blob for each in chunks]), strict=True):
+                filler = None
+                for number, rows in groupby(read_chunk(chunk, content), itemgetter(1)):
+                    table = order.tables[number]
+                    if not filler and run.job.sources[table.source].crossref:
+                        filler = GapFiller(run, table.source, chunk)
+                    part.map_rows(table, rows, mappers.for_table(table), filler)
+            parts.append(part.write(documents, file))
+    return MapTally(parts=parts)
 
 
-class _Mapper:
+class _Mappers:
+    """Files of one shape share a mapper, and with it what it has cached."""
+
+    def __init__(self, run: Run) -> None:
+        self._mappings = run.job.mappings
+        self._last: tuple[object, Mapper] | None = None
+
+    def for_table(self, table: Table) -> Mapper:
+        shape = table.source, table.choice, table.columns, table.conventions
+        if not self._last or self._last[0] != shape:
+            plan = self._mappings[table.source].bind(table.choice, table.file, table.columns)
+            self._last = shape, plan.mapper(table.conventions)
+        return self._last[1]
+
+
+class _Part:
     def __init__(self, run: Run, plan: PlanTally) -> None:
-        self._job = run.job
-        self.partitions = plan.partitions
+        self._partitions = plan.partitions
         self._validators = {kind: own_fields_validator(kind).validate_python for kind in MODELS}
         self._unique_values = run.job.rules.unique_values if run.job.rules.has_uniqueness else None
-        self._bound: object = None
-        self.rows = 0
-        self.outcomes = {"accepted": 0, "excluded": 0, "rejected": 0}
-        self.documents: list[bytes] = []
-        self.claims = Claims(plan.key_slices)
-        self.deleted: defaultdict[int, list[str]] = defaultdict(list)
-        self.findings = Listing()
+        self._rows = 0
+        self._outcomes = {"accepted": 0, "excluded": 0, "rejected": 0}
+        self._documents: list[bytes] = []
+        self._claims = Claims(plan.key_slices)
+        self._deleted: defaultdict[int, list[str]] = defaultdict(list)
+        self._findings = Listing()
 
-    def map_rows(self, table: Table, rows: Iterator[_Row], filler: GapFiller | None) -> None:
-        # Files of one shape share a mapper, and with it what it has cached.
-        if self._bound != (shape := (table.source, table.choice, table.columns, table.conventions)):
-            plan = self._job.mappings[table.source].bind(table.choice, table.file, table.columns)
-            self._bound, self._map_row = shape, plan.mapper(table.conventions)
+    def write(self, documents: BlobFile, file: BlobFile) -> MappedPart:
+        return MappedPart(
+            rows=self._rows,
+            records=Records(**self._outcomes, read=sum(self._outcomes.values())),
+            documents=documents.add_partitioned(self._documents, self._partitions),
+            claims=self._claims.write(file),
+            deleted=file.add_sections((number, orjson.dumps(ids)) for number, ids in sorted(self._deleted.items())),
+            findings=file.add_sections(self._findings.sections()),
+        )
+
+    def map_rows(self, table: Table, rows: Iterator[_Row], map_row: Mapper, filler: GapFiller | None) -> None:
         while batch := list(islice(rows, _BATCH_ROWS)):
-            self.rows += len(batch)
-            records = self._mapped(batch, table, filler)
+            self._rows += len(batch)
+            records = self._mapped(batch, table, map_row, filler)
             self._pass_on(self._identified(self._valid(records, table.source), table.source))
 
-    def _mapped(self, rows: list[_Row], table: Table, filler: GapFiller | None) -> list[_Record]:
+    def _mapped(self, rows: list[_Row], table: Table, map_row: Mapper, filler: GapFiller | None) -> list[_Record]:
         records: list[_Record] = []
         for position, number, row, data in rows:
             rank = position * RECORDS_A_ROW
@@ -90,7 +106,7 @@ class _Mapper:
                 self._drop((rank, number, row, ""), "rejected", Note("error", "unreadable", reason, "", excerpt))
                 continue
             try:
-                result = self._map_row(data, notes)
+                result = map_row(data, notes)
             except InputError as error:
                 raise InputError(f"{table.file}, row {row}: {error}") from None
             if isinstance(result, Excluded):
@@ -126,7 +142,7 @@ class _Mapper:
             record = each[0]
             record["id"] = id_for(record["kind"], keys[0])
             try:
-                identify_links(record, source, self._validators, self.claims.add_copy)
+                identify_links(record, source, self._validators, self._claims.add_copy)
             except ValidationError as error:
                 self._reject(each, _invalid(error))
             else:
@@ -134,20 +150,20 @@ class _Mapper:
         return identified
 
     def _pass_on(self, records: list[tuple[_Record, Keys]]) -> None:
-        self.outcomes["accepted"] += len(records)
+        self._outcomes["accepted"] += len(records)
         for (record, rank, table, row, notes), keys in records:
             place = (rank, table, row, label_of(record))
-            self.claims.add_record(place, record, keys)
+            self._claims.add_record(place, record, keys)
             if self._unique_values:
-                self.claims.add_unique_values(place, self._unique_values(record))
-            self.documents.append(line_of(record["id"], place, record))
+                self._claims.add_unique_values(place, self._unique_values(record))
+            self._documents.append(line_of(record["id"], place, record))
             if notes:
-                self.findings.note(place, notes)
+                self._findings.note(place, notes)
 
     def _reject(self, record: _Record, reason: Note) -> None:
         _, rank, table, row, notes = record
         self._drop(place := (rank, table, row, ""), "rejected", reason)
-        self.findings.note(place, notes)
+        self._findings.note(place, notes)
 
     def _exclude(self, place: Place, excluded: Excluded, source: str) -> None:
         if excluded.withdrawn and (keys := record_keys({"source": source, **excluded.withdrawn})):
@@ -155,12 +171,12 @@ class _Mapper:
             # A deleted record no longer says which kind of output it was.
             for kind in ("publication", "product") if keys[0].startswith("output|") else [excluded.withdrawn["kind"]]:
                 id_ = id_for(kind, keys[0])
-                self.deleted[partition_of(id_, self.partitions)].append(id_)
+                self._deleted[partition_of(id_, self._partitions)].append(id_)
         self._drop(place, "excluded", Note("info", "excluded", excluded.reason))
 
     def _drop(self, place: Place, outcome: str, note: Note) -> None:
-        self.outcomes[outcome] += 1
-        self.findings.add(place, note)
+        self._outcomes[outcome] += 1
+        self._findings.add(place, note)
 
 
 def _any_kind(record: Document) -> None:

@@ -12,10 +12,13 @@ MAX_RECORDS = 10_000_000
 # A task adds 7 events to an execution's history, which holds 25,000. Up to three stages fan out by partition.
 MAX_MAP_TASKS = 400
 MAX_PARTITIONS = 700
-# What one process holds in memory. Larger tasks meet the same people and journals more often, and so do less.
+# What one process holds in memory. Other sizes are counted in such loads.
 _PARTITION_RECORDS = 25_000
 _PARTITION_BYTES = 64 * 2**20
-_PARTITIONS_A_MAP_TASK = 2
+# A task maps each person, journal and grant once, so larger tasks do less.
+_LOADS_A_MAP_TASK = 20
+# Each partition reads a section from each part. Small parts take less memory, and large ones fewer requests.
+_FEWEST_PARTS, _MOST_LOADS_A_PART = 12, 1
 _SLICE_RECORDS = 250_000
 
 
@@ -24,15 +27,24 @@ def refuse_too_many(rows: int) -> None:
         raise InputError(f"One run can take {MAX_RECORDS:,} records, and this has more. Split the job, by year say.")
 
 
+def load_of(rows: int, size: int) -> float:
+    return max(rows / _PARTITION_RECORDS, size / _PARTITION_BYTES)
+
+
+def parts_for(load: float, whole_load: float) -> int:
+    """Into how many parts a map task's share of a run is cut."""
+    return max(1, ceil(load / min(_MOST_LOADS_A_PART, max(1, whole_load) / _FEWEST_PARTS)))
+
+
 def sizes_for(rows: int, size: int, chunks: int, workers: int) -> tuple[int, int, int]:
     """How many map tasks, partitions and key slices a run of this many rows and bytes has."""
-    load = max(rows / _PARTITION_RECORDS, size / _PARTITION_BYTES)
+    load = load_of(rows, size)
 
     def tasks_for(load: float) -> int:
         """As many more as keep every worker busy to the end, but none for less than a chunk."""
         return max(1, ceil(load), min(chunks, ceil(load / workers) * workers))
 
-    map_tasks = min(tasks_for(load / _PARTITIONS_A_MAP_TASK), chunks, MAX_MAP_TASKS)
+    map_tasks = min(tasks_for(load / _LOADS_A_MAP_TASK), chunks, MAX_MAP_TASKS)
     return map_tasks, min(tasks_for(load), MAX_PARTITIONS), max(1, ceil(rows / _SLICE_RECORDS))
 
 
@@ -55,9 +67,10 @@ def plan(run: Run, task: int) -> PlanTally:
 
     size = sum(chunk.blob.size for chunk in chunks)
     map_tasks, partitions, key_slices = sizes_for(rows, size, len(chunks), run.request.workers)
-    for number in range(map_tasks):
-        share = chunks[number * len(chunks) // map_tasks : (number + 1) * len(chunks) // map_tasks]
-        run.write(MapOrder(chunks=share, tables=_tables_in(share, tables)), number)
+    for number, share in enumerate(_shares(chunks, map_tasks)):
+        load = load_of(sum(chunk.records for chunk in share), sum(chunk.blob.size for chunk in share))
+        parts = _shares(share, min(len(share), parts_for(load, load_of(rows, size))))
+        run.write(MapOrder(parts=parts, tables=_tables_in(share, tables)), number)
     with blob_file(run.store, run.keys.work("map", "plan")) as file:
         return PlanTally(
             fan_out={"map": list(range(map_tasks))},
@@ -66,6 +79,10 @@ def plan(run: Run, task: int) -> PlanTally:
             key_slices=key_slices,
             findings=file.add_sections(findings.sections()),
         )
+
+
+def _shares(chunks: list[Chunk], count: int) -> list[list[Chunk]]:
+    return [chunks[number * len(chunks) // count : (number + 1) * len(chunks) // count] for number in range(count)]
 
 
 def _tables_in(chunks: list[Chunk], tables: list[Table]) -> dict[int, Table]:

@@ -16,15 +16,15 @@ from cerif_crosswalk.findings import Note
 from cerif_crosswalk.steps.claims import BARE_LINK, COPY, hash_of, pairs
 from cerif_crosswalk.steps.run import Run
 from cerif_crosswalk.steps.shuffle import gather, partition_of, read_lines
-from cerif_crosswalk.steps.tallies import CheckOrder, ClaimFiles, MapTally, PlanTally, ResolveTally, Tables
+from cerif_crosswalk.steps.tallies import CheckOrder, ClaimFiles, PlanTally, ResolveTally, Tables, mapped_parts
 from cerif_crosswalk.store.base import Store
 
 
 def resolve(run: Run, task: int) -> ResolveTally:
     plan = run.read(PlanTally)
-    mapped = run.read_all(MapTally, plan)
-    claims = [tally.claims for tally in mapped]
-    documents = gather(tally.documents for tally in mapped)
+    mapped = mapped_parts(run)
+    claims = [part.claims for part in mapped]
+    documents = gather(part.documents for part in mapped)
     outcome = _Outcome(run, [CheckOrder(documents=documents[number]) for number in range(plan.partitions)])
     contest = _Contest(run.store, claims)
     for group in contest.groups():

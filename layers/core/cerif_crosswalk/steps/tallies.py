@@ -6,7 +6,7 @@ from cerif_crosswalk.findings import Note
 from cerif_crosswalk.history.index import Part
 from cerif_crosswalk.report.summary import Changes, DocumentSummary, GroupResult, InputSummary, Outputs, Records, Status
 from cerif_crosswalk.steps.request import InputFile, Stored
-from cerif_crosswalk.steps.run import Tally, TaskFile
+from cerif_crosswalk.steps.run import Run, Tally, TaskFile
 from cerif_crosswalk.store.base import Blob
 
 Sections = dict[int, Blob]
@@ -102,7 +102,8 @@ class Tables(TaskFile):
 
 class MapOrder(TaskFile):
     area, name = "map", "map-order"
-    chunks: list[Chunk]
+    parts: list[list[Chunk]]
+    """The task holds the results of one part at a time."""
     tables: dict[int, Table]
 
 
@@ -120,8 +121,7 @@ class ClaimFiles(Stored):
     unique_values: Sections
 
 
-class MapTally(Reporting):
-    area, name = "map", "map"
+class MappedPart(Stored):
     rows: int
     records: Records
     """Here `accepted` means passed on to the check."""
@@ -129,6 +129,16 @@ class MapTally(Reporting):
     claims: ClaimFiles
     deleted: Sections
     """The ids of records that their source withdrew."""
+    findings: Sections
+
+
+class MapTally(Tally):
+    area, name = "map", "map"
+    parts: list[MappedPart]
+
+
+def mapped_parts(run: Run) -> list[MappedPart]:
+    return [part for tally in run.read_all(MapTally, run.read(PlanTally)) for part in tally.parts]
 
 
 class CheckOrder(TaskFile):

@@ -10,9 +10,6 @@ import xxhash
 
 from cerif_crosswalk.errors import IntegrityError
 
-# Linux caches a larger write in larger pages, and so cannot reuse those of the files that were just discarded.
-_WRITE_BYTES = 2**16
-
 
 class MissingError(IntegrityError):
     """No file has that key."""
@@ -94,9 +91,7 @@ class Store(ABC):
         """Writes the pieces as one file. A piece that is stored already names its blob, so that it need not be sent."""
         with self.writer(key) as stream:
             for content, _ in pieces:
-                view = memoryview(content)
-                for start in range(0, len(view), _WRITE_BYTES):
-                    stream.write(view[start : start + _WRITE_BYTES])
+                stream.write(content)
 
     def put_blob(self, key: str, content: bytes) -> Blob:
         self.put(key, content)

@@ -1,12 +1,13 @@
 """A store in a directory, for local runs."""
 
 import hashlib
+import io
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from cerif_crosswalk.store.base import MissingError, Store
 
@@ -21,6 +22,13 @@ def replacing(target: Path) -> Iterator[Path]:
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+class _InBlocks(io.FileIO):
+    """Linux caches a write in pages as large as the write. Small ones can reuse those of any discarded file."""
+
+    def write(self, content: Any, /) -> int:
+        return super().write(memoryview(content)[: 2**15])
 
 
 class DirectoryStore(Store):
@@ -44,7 +52,7 @@ class DirectoryStore(Store):
 
     @contextmanager
     def writer(self, key: str) -> Iterator[IO[bytes]]:
-        with replacing(self.root / key) as partial, partial.open("wb") as stream:
+        with replacing(self.root / key) as partial, io.BufferedWriter(_InBlocks(partial, "w")) as stream:
             yield stream
 
     def get_tagged(self, key: str) -> tuple[bytes, str] | None:
