@@ -13,7 +13,7 @@ from cerif_crosswalk import workflow
 from cerif_crosswalk.steps import plan, ranges
 from cerif_crosswalk.steps.chunks import CHUNK_RECORDS
 from cerif_crosswalk.steps.request import RunRequest
-from cerif_crosswalk.store.s3 import _READ_AHEAD
+from cerif_crosswalk.store.s3 import S3Store
 
 RECORDS = (10_000, 1_000_000, 10_000_000)
 
@@ -71,7 +71,7 @@ class Load(NamedTuple):
     @property
     def seconds(self) -> float:
         """Of one task."""
-        waits = self.use.reads + self.use.writes - self.overlapped_reads * (1 - 1 / _READ_AHEAD)
+        waits = self.use.reads + self.use.writes - self.overlapped_reads * (1 - 1 / S3Store.read_ahead)
         return (self.use.cpu * SLOWER_CPU + waits * REQUEST_SECONDS + self.use.moved / BYTES_A_SECOND) / self.tasks
 
     @property

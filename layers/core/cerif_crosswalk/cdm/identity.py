@@ -1,6 +1,7 @@
 """The keys that name an entity, and the ids that are derived from them."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import orjson
 from xxhash import xxh3_128_hexdigest
@@ -64,7 +65,7 @@ def record_keys(record: Document) -> Keys:
         return keys
     if display_name(record) or any(name in record for name in ("isbns", "issns", "other_ids", "emails")):
         # A name alone joins no two people, but rows that agree in everything are one row given twice.
-        content = orjson.dumps(record, option=orjson.OPT_SORT_KEYS)
+        content = orjson.dumps(_as_given(record), option=orjson.OPT_SORT_KEYS)
         return (f"{_FAMILIES.get(kind, kind)}|content|{xxh3_128_hexdigest(content)}",)
     return ()
 
@@ -134,6 +135,13 @@ def label_of(record: Document) -> str:
             return str(label)
     others = (record[name] for name in SCHEMES if name in record)
     return (display_name(record) or next(others, "") or record.get("urls", [""])[0])[:120]
+
+
+def _as_given(content: Any) -> Any:
+    """Without what the run adds to a linked copy, which it has only if an earlier record of the task shares it."""
+    if isinstance(content, dict):
+        return {name: _as_given(part) for name, part in content.items() if name not in ("id", "local", "source")}
+    return list(map(_as_given, content)) if isinstance(content, list) else content
 
 
 def _local_id(owner: Document, link: str, entity: Document, seen: dict[str, int]) -> str:

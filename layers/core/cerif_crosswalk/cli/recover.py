@@ -88,7 +88,7 @@ def _take_up(
     from cerif_crosswalk.runners.requests import user_name
     from cerif_crosswalk.runners.results import fetch_results, keep_apart
     from cerif_crosswalk.steps.publish import published
-    from cerif_crosswalk.store.directory import DirectoryStore
+    from cerif_crosswalk.store.directory import FrugalDirectoryStore
     from cerif_crosswalk.workflow import stages_from
 
     name, deployment = job_name(job), None
@@ -97,7 +97,9 @@ def _take_up(
         from cerif_crosswalk.runners.aws import restart
 
         deployment = Deployment.find(stage)
-    run = find_run(deployment.store if deployment else DirectoryStore(state or default_state(Path(job))), name, run_id)
+    run = find_run(
+        deployment.store if deployment else FrugalDirectoryStore(state or default_state(Path(job))), name, run_id
+    )
     summary = published(run.store, run.keys)
     if not deployment and summary and summary.status != "failed" and not run.job.spec.keeps_history:
         raise UserError(f"The run has ended, and '{name}' has no destination: its files are where --out put them.")

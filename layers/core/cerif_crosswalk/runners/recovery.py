@@ -1,8 +1,9 @@
 """Taking up a run that stopped short: records what a person has decided, and finds the stage to start at."""
 
+from contextlib import suppress
 from itertools import takewhile
 
-from cerif_crosswalk.errors import UserError, did_you_mean
+from cerif_crosswalk.errors import IntegrityError, UserError, did_you_mean
 from cerif_crosswalk.history.decisions import Decisions, decisions_of
 from cerif_crosswalk.history.receipts import IN_DOUBT
 from cerif_crosswalk.report.summary import Summary
@@ -12,7 +13,7 @@ from cerif_crosswalk.steps.publish import published
 from cerif_crosswalk.steps.run import Run, Tally
 from cerif_crosswalk.store.base import Store
 from cerif_crosswalk.store.keys import REQUESTS, RunKeys
-from cerif_crosswalk.workflow import BY_NAME
+from cerif_crosswalk.workflow import BY_NAME, stages_from
 
 _PLANNERS: tuple[type[Tally], ...] = (tallies.PrepareTally, tallies.PlanTally, tallies.ResolveTally, tallies.LinkTally)
 
@@ -58,7 +59,20 @@ def resume(run: Run, person: str, received: bool | None = None, destination: str
     planned = [kind.name for kind in takewhile(run.find, _PLANNERS)]
     if not planned:
         return "prepare"
-    return stage if stage in BY_NAME else planned[-1]
+    stage = stage if stage in BY_NAME else planned[-1]
+    return "plan" if _lacks_documents(run, stages_from(stage)[0].name) else stage
+
+
+def _lacks_documents(run: Run, planner: str) -> bool:
+    """A local run discards them once they have been read for the last time."""
+    needed: set[str] = set()
+    with suppress(IntegrityError):  # The stage itself will say what is damaged.
+        if planner == "resolve":
+            needed = {blob.key for part in tallies.mapped_parts(run) for blob in part.documents.values()}
+        elif planner == "link":
+            checked = run.read_all(tallies.CheckTally, run.read(tallies.ResolveTally))
+            needed = {tally.accepted.heads.key for tally in checked}
+    return not needed <= {*run.store.keys(run.keys.work("map")), *run.store.keys(run.keys.work("check"))}
 
 
 def _summary_of(run: Run) -> Summary | None:

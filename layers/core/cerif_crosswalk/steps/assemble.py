@@ -94,7 +94,7 @@ def _records(run: Run, serialised: list[SerialiseTally]) -> AssembleTally:
 
     def counted(blobs: list[Blob]) -> Iterator[_Piece]:
         nonlocal count
-        for content, blob in zip(run.store.get_blobs(blobs), blobs, strict=True):
+        for content, blob in _spending(run, blobs):
             count += content.count(b"\n")
             yield content, blob
 

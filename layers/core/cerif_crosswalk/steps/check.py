@@ -26,15 +26,17 @@ def check(run: Run, task: int) -> CheckTally:
     order, resolved = run.read(CheckOrder, task), run.read(ResolveTally)
     checker = _Checker(run, order, resolved)
     identities = Identities(run, task, order, resolved, checker.findings)
-    with blob_file(run.store, run.keys.work("check", f"checked-{task}")) as file:
-        accepted = AcceptedWriter(file)
+    with blob_file(run.store, run.keys.work("check", f"documents-{task}")) as file:
+        writer = AcceptedWriter(file)
         for batch in identities.batches():
-            checker.check_batch(batch, accepted)
+            checker.check_batch(batch, writer)
             batch.clear()  # The next takes its memory, which is in the cache.
+        accepted, copies = writer.finish(), file.add_partitioned(checker.copies.lines(), resolved.partitions)
+    with blob_file(run.store, run.keys.work("check", f"checked-{task}")) as file:
         return CheckTally(
             records=Records(**checker.outcomes, read=len(identities.lines)),
-            accepted=accepted.finish(),
-            copies=file.add_partitioned(checker.copies.lines(), resolved.partitions),
+            accepted=accepted,
+            copies=copies,
             gone=checker.gone,
             shown=[file.add(orjson.dumps(checker.shown))] if checker.shown else [],
             findings=file.add_sections(checker.findings.sections()),

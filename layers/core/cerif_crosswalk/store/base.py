@@ -1,7 +1,9 @@
 """What a step needs from a place to keep files."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -30,6 +32,8 @@ class Blob(NamedTuple):
 
 class Store(ABC):
     """Files by key. A write is whole or absent. A passing fault raises TransientError."""
+
+    read_ahead = 0
 
     @abstractmethod
     def open(self, key: str) -> IO[bytes]:
@@ -106,4 +110,15 @@ class Store(ABC):
         return content
 
     def get_blobs(self, blobs: Sequence[Blob]) -> Iterator[bytes]:
-        return map(self.get_blob, blobs)
+        """A store that reads ahead overlaps the wait for each with the next few, and with the caller's work."""
+        if not self.read_ahead or len(blobs) < 2:
+            yield from map(self.get_blob, blobs)
+            return
+        with ThreadPoolExecutor(self.read_ahead) as threads:
+            pending: deque[Future[bytes]] = deque()
+            for blob in blobs:
+                pending.append(threads.submit(self.get_blob, blob))
+                if len(pending) > self.read_ahead:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()

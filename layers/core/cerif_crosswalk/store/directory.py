@@ -32,6 +32,8 @@ class _InBlocks(io.FileIO):
 
 
 class DirectoryStore(Store):
+    read_ahead = 1
+
     def __init__(self, root: Path) -> None:
         self.root = root
 

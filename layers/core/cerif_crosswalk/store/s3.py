@@ -3,7 +3,6 @@
 import io
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, cast
@@ -16,10 +15,10 @@ from cerif_crosswalk.store.base import Blob, MissingError, Store
 from cerif_crosswalk.store.directory import replacing
 from cerif_crosswalk.store.s3_streams import ObjectReader, ObjectWriter
 
-_READ_AHEAD = 8
-
 
 class S3Store(Store):
+    read_ahead = 8
+
     def __init__(self, bucket: str) -> None:
         self.bucket = bucket
 
@@ -33,11 +32,8 @@ class S3Store(Store):
             return cast(bytes, reply["Body"].read())
 
     def get_blobs(self, blobs: Sequence[Blob]) -> Iterator[bytes]:
-        """A partition gathers hundreds of small stretches, so the wait for each is overlapped with the next few."""
         client("s3")  # Clients may be shared between threads, but not created in them.
-        with ThreadPoolExecutor(_READ_AHEAD) as threads:
-            for start in range(0, len(blobs), _READ_AHEAD):
-                yield from threads.map(self.get_blob, blobs[start : start + _READ_AHEAD])
+        return super().get_blobs(blobs)
 
     def put(self, key: str, content: bytes) -> None:
         with aws_faults(f"write {self._url(key)}"):
