@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from cerif_crosswalk.errors import IntegrityError
+from cerif_crosswalk.errors import CrosswalkError, IntegrityError
 from cerif_crosswalk.runners.moto import rehearsal
 from cerif_crosswalk.steps.inputs import find_files
 from cerif_crosswalk.steps.shuffle import blob_file, id_range, partition_of
 from cerif_crosswalk.store.aws import client
-from cerif_crosswalk.store.base import MissingError
+from cerif_crosswalk.store.base import Blob, MissingError
 from cerif_crosswalk.store.directory import DirectoryStore
 from cerif_crosswalk.store.memory import MemoryStore
 from cerif_crosswalk.store.s3 import S3Store
@@ -73,6 +73,15 @@ def test_s3_joins_large_pieces_without_being_sent_them():
         store.join("whole", [(b"<", None), *zip(pieces, blobs, strict=True), (b">", None)])
         assert store.get("whole") == b"".join([b"<", *pieces, b">"])
     assert len(copies) == 2
+
+
+def test_a_copy_that_fails_fails_the_join_and_leaves_no_parts():
+    piece = bytes(6 * 2**20)
+    with rehearsal() as store:
+        with pytest.raises(CrosswalkError, match="UploadPartCopy"):
+            store.join("whole", [(piece, store.put_blob("part", piece)), (piece, Blob.of("absent", piece))])
+        assert list(store.keys("")) == ["part"]
+        assert "Uploads" not in client("s3").list_multipart_uploads(Bucket=store.bucket)
 
 
 @pytest.mark.parametrize(

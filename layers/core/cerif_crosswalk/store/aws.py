@@ -14,7 +14,7 @@ from cerif_crosswalk.errors import CrosswalkError, TransientError, UserError
 
 _CONFIG = Config(
     retries={"mode": "standard", "total_max_attempts": 5},
-    max_pool_connections=16,
+    max_pool_connections=20,
     # TLS guards the transfer, and what one step writes for another carries a checksum of our own.
     request_checksum_calculation="when_required",
     response_checksum_validation="when_required",

@@ -1,6 +1,7 @@
 """S3 objects as files."""
 
 import io
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 from botocore.exceptions import ClientError
@@ -12,6 +13,7 @@ from cerif_crosswalk.store.seekable import Seekable
 
 MIN_PART = 5 * 2**20
 _PART = 16 * 2**20
+COPIES_AT_ONCE = 8
 
 
 class ObjectReader(Seekable):
@@ -57,7 +59,8 @@ class ObjectWriter(io.RawIOBase):
         self._target = {"Bucket": bucket, "Key": key}
         self._buffer = bytearray()
         self._upload_id: str | None = None
-        self._parts: list[dict[str, Any]] = []
+        self._parts: list[dict[str, Any] | Future[dict[str, Any]]] = []
+        self._threads = ThreadPoolExecutor(COPIES_AT_ONCE)
 
     def writable(self) -> bool:
         return True
@@ -76,35 +79,36 @@ class ObjectWriter(io.RawIOBase):
             return
         self._buffer += content[:top_up]
         self._send_buffer()
-        reply = client("s3").upload_part_copy(
+        copying = self._threads.submit(
+            client("s3").upload_part_copy,
             **self._next_part(),
             CopySource={"Bucket": self._target["Bucket"], "Key": origin.key},
             CopySourceRange=f"bytes={origin.start + top_up}-{origin.start + origin.size - 1}",
         )
-        self._add_part(reply["CopyPartResult"])
+        self._parts.append(copying)
 
     def finish(self) -> None:
         if self._upload_id is None:
             client("s3").put_object(**self._target, Body=bytes(self._buffer))
             return
         self._send_buffer()
+        replies = (part.result()["CopyPartResult"] if isinstance(part, Future) else part for part in self._parts)
+        parts = [{"ETag": reply["ETag"], "PartNumber": number} for number, reply in enumerate(replies, 1)]
         client("s3").complete_multipart_upload(
-            **self._target, UploadId=self._upload_id, MultipartUpload={"Parts": self._parts}
+            **self._target, UploadId=self._upload_id, MultipartUpload={"Parts": parts}
         )
         self._upload_id = None
 
     def abandon(self) -> None:
+        self._threads.shutdown(cancel_futures=True)  # A part that landed after the abort would be kept.
         if self._upload_id is not None:
             client("s3").abort_multipart_upload(**self._target, UploadId=self._upload_id)
 
     def _send_buffer(self) -> None:
         if self._buffer:
-            self._add_part(client("s3").upload_part(**self._next_part(), Body=bytes(self._buffer)))
+            self._parts.append(client("s3").upload_part(**self._next_part(), Body=bytes(self._buffer)))
             self._buffer.clear()
 
     def _next_part(self) -> dict[str, Any]:
         self._upload_id = self._upload_id or client("s3").create_multipart_upload(**self._target)["UploadId"]
         return {**self._target, "UploadId": self._upload_id, "PartNumber": len(self._parts) + 1}
-
-    def _add_part(self, reply: dict[str, Any]) -> None:
-        self._parts.append({"ETag": reply["ETag"], "PartNumber": len(self._parts) + 1})
