@@ -202,3 +202,12 @@ def test_a_project_goes_out_without_its_student_or_a_warning_on_its_status(tmp_p
     outcome = convert(tmp_path, {"a.csv": table}, "--profile", "openaire-1.2", "--repository-id", "example.ac.uk")
     document = (outcome.out / "openaire.xml").read_text("utf-8")
     assert ("Moss" in document, "Learner" in document, outcome.findings) == (True, False, [])
+
+
+@pytest.mark.parametrize("fault", [{"kind": "poem"}, {"kind": {"name": "poem"}}])
+def test_a_cdm_record_of_no_known_kind_is_rejected_alone(tmp_path, fault):
+    records = [{"cdm_version": 1, "kind": "publication", "title": title} for title in ("Moss", "Slate", "Fern")]
+    lines = [json.dumps(record) + "\n" for record in (records[0] | fault, records[1], records[2] | fault)]
+    outcome = convert(tmp_path, {"cdm.jsonl": "".join(lines)})
+    assert [finding["row"] for finding in outcome.found("invalid-record")] == ["1", "3"]
+    assert outcome.counts == {"read": 3, "accepted": 1, "rejected": 2}

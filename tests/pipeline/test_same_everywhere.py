@@ -140,3 +140,12 @@ def test_real_returns_run_on_moto(tmp_path, reference, name, read, order):
     counts = result.summary["records"]
     assert counts.pop("read") == read == sum(counts.values())
     assert checked_by_recipient(reference, result.out / "cerif.xml")["cfResPubl"] >= counts["accepted"]
+
+
+def test_a_person_known_only_by_name_has_one_id_whatever_rows_came_before(tmp_path):
+    job = """name: staff
+sources: {staff: {path: a.csv, mapping: {kind: person, fields: {name: Name, affiliations: Unit}}}}"""
+    files = {"job.yaml": job, "a.csv": 'Name,Unit\n"Orr, Ann",Geology\n"Pike, Tom",Geology\n"Orr, Ann",Geology\n'}
+    together, apart = (run(tmp_path, files, "--chunk-size", size, out=f"out-{size}") for size in (9, 1))
+    assert together.counts == {"read": 3, "accepted": 2, "merged": 1}
+    assert together.xml == apart.xml

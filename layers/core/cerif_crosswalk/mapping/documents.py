@@ -25,11 +25,9 @@ def pass_through(site: Site, scope: RowScope) -> Callable[[Row], Document]:
         data |= {name: get(row) for name, get in changed.items()}
         if data.pop(DELETED, None):
             site.context.withdrawn = "deleted at the source"
-        kind = next(iter(items_of(data.get("kind"))), "")
+        kind = str(next(iter(items_of(data.get("kind"))), ""))
         # The map step rejects a record of no known kind.
-        return (
-            checker.entity(data, kind, FIELDS[kind], "") if isinstance(kind, str) and kind in FIELDS else {"kind": kind}
-        )
+        return checker.entity(data, kind, FIELDS[kind], "") if kind in FIELDS else {"kind": kind}
 
     return build
 
