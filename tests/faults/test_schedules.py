@@ -1,35 +1,23 @@
 """Each schedule disturbs one real run. `Ordeal.verdict` holds its ending to the promises, and then resumes it."""
 
-import errno
 import json
 import os
 import random
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from copy import copy
-from itertools import count
 
 import pytest
 
 from cerif_crosswalk import workflow
-from cerif_crosswalk.errors import CrosswalkError, TransientError
-from cerif_crosswalk.runners.local import walk
+from cerif_crosswalk.errors import CrosswalkError
 from cerif_crosswalk.steps import ranges
-from cerif_crosswalk.steps.run import Run
-from tests.support.faulty_store import Killed, WatchedStore
-from tests.support.ordeal import Ordeal
+from cerif_crosswalk.store.directory import FrugalDirectoryStore
+from tests.support.faulty_store import WatchedStore
+from tests.support.ordeal import JOB, Ordeal
 from tests.support.pace import skip_waiting
-
-WRITES = {"put", "put_if", "writer", "delete"}
-FAULTS = {
-    # What is raised, at how many calls in a row, and whether at reads too.
-    "throttled": (TransientError("Slow down."), 2, True),
-    "outage": (TransientError("The store timed out."), 9, True),
-    "denied": (CrosswalkError("Access denied."), 1, True),
-    "killed": (Killed(), 1, True),
-    "disk full": (OSError(errno.ENOSPC, "No space left on device"), 3, False),
-}
+from tests.support.schedules import FAULTS, WRITES, failing, schedule, store_calls
+from tests.support.web_recipient import serving
+from tests.support.web_services import WebService, crossref, oai_repository, work
 
 
 @pytest.fixture
@@ -44,37 +32,6 @@ def intricate(tmp_path, web, monkeypatch):
         monkeypatch.setattr(ranges, name, value)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: {0}, raising=False)  # Another process could not be watched.
     return Ordeal(tmp_path, web, json.dumps({"url": web.url}), intricate=True)
-
-
-@contextmanager
-def schedule(*description):
-    try:
-        yield
-    except BaseException as error:
-        error.add_note(f"The schedule: {description}")
-        raise
-
-
-def store_calls(ordeal):
-    """Every moment of a clean run at which a store call can fail, with its stage and what it does."""
-    moments, stage = [], None
-    ordeal.start()
-    store = WatchedStore(ordeal.store, lambda moment, call, key, _: moments.append((stage.name, moment, call, key)))
-    for stage in walk(Run(store, ordeal.keys), workflow.STAGES):  # noqa: B007 - the watcher reads it
-        pass
-    return [(n, *each) for n, each in enumerate(moments) if each[1] == "before" or each[2] in WRITES]
-
-
-def failing(ordeal, first, fault):
-    error, times, reads_too = FAULTS[fault]
-    numbers, strikes = count(), count()
-
-    def watch(_moment, operation, _key, _content):
-        number = next(numbers)
-        if (number == first or (number > first and (reads_too or operation in WRITES))) and next(strikes) < times:
-            raise copy(error)  # One instance would gather the tracebacks of every schedule.
-
-    return WatchedStore(ordeal.store, watch)
 
 
 def test_each_store_call_fails_in_turn(ordeal, monkeypatch):
@@ -249,3 +206,33 @@ def test_every_fault_strikes_every_write_of_a_receipt(ordeal, monkeypatch, fault
         with schedule(fault, moment, operation, key):
             ordeal.start()
             ordeal.verdict(ordeal.attempt(failing(ordeal, number, fault)))
+
+
+def test_a_local_run_dies_after_it_has_discarded_what_it_read(tmp_path, web):
+    ordeal = Ordeal(tmp_path, web, json.dumps({"url": web.url}), store=FrugalDirectoryStore(tmp_path / "history"))
+    assert not [key for key in ordeal.store.keys("work/map/") if "/documents-" in key]
+    for number, stage, moment, operation, key in store_calls(ordeal):
+        if stage in ("link", "serialise", "assemble") and (moment, operation in WRITES) == ("before", True):
+            with schedule(fault := ("killed", "disk full")[number // 2 % 2], operation, key):
+                ordeal.start()
+                assert ordeal.verdict(ordeal.attempt(failing(ordeal, number, fault))) != "delivered"
+
+
+def test_each_store_call_of_a_harvest_and_a_lookup_fails_in_turn(tmp_path, web):
+    repository = oai_repository([(number, "2025-01-01", f"Bog {number}") for number in range(3)])
+    registry = crossref([work(2, title=["Moss on slate roofs"])])
+    chance, reached = random.Random(3), set()
+    with serving(WebService()) as service:
+        service.answer = lambda path, query: (repository if path == "/oai" else registry)(path, query)
+        sources = f"""{{path: outputs.csv, crossref: {{mailto: office@example.org, url: "{service.url}/works"}}}}
+  harvest: {{url: "{service.url}/oai?verb=ListRecords&metadataPrefix=oai_dc"}}"""
+        ordeal = Ordeal(tmp_path, web, json.dumps({"url": web.url}), job=JOB.replace("{path: outputs.csv}", sources))
+        assert b"Bog 2" in ordeal.document
+        assert b"Moss Letters" in ordeal.document
+        for number, stage, moment, operation, key in store_calls(ordeal):
+            if stage in ("fetch", "lookup") and operation in WRITES:
+                with schedule(fault := chance.choice(list(FAULTS)), moment, operation, key):
+                    ordeal.start()
+                    ordeal.verdict(ordeal.attempt(failing(ordeal, number, fault)))
+                reached.add(stage)
+    assert reached == {"fetch", "lookup"}

@@ -65,6 +65,11 @@ class WatchedStore(Store):
     def delete(self, prefix):
         return self._call("delete", prefix)
 
+    def discard(self, key):
+        if self.dead:
+            raise Killed
+        self.inner.discard(key)
+
     def download(self, key, target):
         return self._call("download", key, target)
 

@@ -61,21 +61,20 @@ rules:
 class Ordeal:
     """One run after another of the job, to a directory and to a recipient on loopback, each from a clean slate."""
 
-    def __init__(self, folder, recipient, destination, *, follow_up=False, intricate=False):
+    def __init__(self, folder, recipient, destination, *, follow_up=False, intricate=False, store=None, job=JOB):
         """A `follow_up` is the job's second run, which delivers changes and replaces what an endpoint serves.
 
         An `intricate` run has rules, and records that change their identity.
         """
         self.folder, self.recipient = folder, recipient
-        self.store = DirectoryStore(folder / "history")
-        (folder / "past").mkdir()
-        job = JOB % destination + HARVESTED * follow_up + RULES * intricate
+        self.store, self._past = store or DirectoryStore(folder / "history"), {}
+        job = job % destination + HARVESTED * follow_up + RULES * intricate
         (folder / "job.yaml").write_text(job, encoding="utf-8")
         self.job = load_for_run(folder / "job.yaml", {})
         if follow_up:
             self._run_undisturbed(OUTPUTS.replace("harbour seals", "grey seals").replace("2023", "2021"))
-            for kept in ("state", "published"):
-                shutil.copytree(self.store.root / kept, folder / "past" / kept)
+            kept = [*self.store.keys("state/"), *self.store.keys("published/")]
+            self._past = {key: self.store.get(key) for key in kept}
         self._run_undisturbed(INTRICATE if intricate else OUTPUTS)
         [self.file] = (folder / "sent").iterdir()
         self.document, self.expected = self.file.read_bytes(), self.results()
@@ -110,9 +109,10 @@ class Ordeal:
         return files, summary.records, summary.changes, state, indexes, served and len(served.went_public)
 
     def start(self):
-        for name in ("history", "sent"):
-            shutil.rmtree(self.folder / name, ignore_errors=True)
-        shutil.copytree(self.folder / "past", self.store.root)
+        shutil.rmtree(self.folder / "sent", ignore_errors=True)
+        self.store.delete("")
+        for key, content in self._past.items():
+            self.store.put(key, content)
         self.recipient.reset()
         launch(self.store, self.job, self.request)
 
