@@ -9,6 +9,8 @@ from benchmarks.exports.files import FORMATS, job_for, write_job
 from benchmarks.exports.works import Grant, Work, works
 from benchmarks.measure import HERE, TIMING_COLUMNS, Bench, Table, cells, run_job
 
+_AUTHORS, _FILES = 10_000, 5_000
+
 _Maker = Callable[[int, Path], Path]
 """Writes about so many rows into a folder, and gives the job that reads them."""
 
@@ -25,8 +27,8 @@ def growth(bench: Bench) -> Table:
 
 
 def skew(bench: Bench) -> Table:
-    rows = bench.size(50_000)
-    table: Table = [("Shape", "Rows", "Accepted", *TIMING_COLUMNS, "Wall time, against a tenth of the size")]
+    rows = bench.size(1_000_000)
+    table: Table = [("Shape", "Rows", "Accepted", *TIMING_COLUMNS, "Wall time, against a tenth of the rows")]
     for label, make in SKEWS.items():
         timings = []
         for size in (rows // 10, rows):
@@ -49,9 +51,9 @@ def _one_grant(rows: int) -> Iterator[Work]:
 
 
 def _many_authors(rows: int) -> Iterator[Work]:
-    first, *others = works(rows)
-    authors = dict.fromkeys(author for work in others for author in work.authors)
-    return chain([first._replace(authors=list(authors)[: rows // 5] or first.authors)], others)
+    authors = dict.fromkeys(author for work in islice(works(rows), _AUTHORS) for author in work.authors)
+    each = works(rows)
+    return chain([next(each)._replace(authors=list(authors)[:_AUTHORS])], each)
 
 
 def _row_an_author(rows: int) -> Iterator[Work]:
@@ -62,7 +64,7 @@ def _row_an_author(rows: int) -> Iterator[Work]:
 def _small_files(rows: int, folder: Path) -> Path:
     (folder / "files").mkdir()
     each = works(rows)
-    while few := list(islice(each, 10)):
+    while few := list(islice(each, max(10, rows // _FILES))):
         FORMATS["CSV"].write(folder / "files" / f"{few[0].number:07}.csv", few)
     return write_job(folder, {"outputs": {"path": "files/*.csv"}})
 
@@ -74,10 +76,9 @@ def _two_sources(rows: int, folder: Path) -> Path:
 
 
 SKEWS: dict[str, _Maker] = {
-    "No skew": _csv(works),
     "One grant on every record": _csv(_one_grant),
-    "One record with an author for every five rows": _csv(_many_authors),
-    "A file for every ten rows": _small_files,
+    f"One record with {_AUTHORS:,} authors": _csv(_many_authors),
+    f"{_FILES:,} files": _small_files,
     "One row for each author": _csv(_row_an_author),
     "Two sources that all merge by DOI": _two_sources,
 }
