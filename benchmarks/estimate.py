@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
+from unittest import mock
 
 from benchmarks.exports.files import FORMATS, job_for
 from benchmarks.exports.works import works
@@ -57,6 +58,7 @@ class Use(NamedTuple):
     cpu: float
     reads: float
     writes: float
+    overlapped: float
     moved: float
 
 
@@ -66,12 +68,11 @@ class Load(NamedTuple):
     stage: workflow.Stage
     tasks: int
     use: Use
-    overlapped_reads: float
 
     @property
     def seconds(self) -> float:
         """Of one task."""
-        waits = self.use.reads + self.use.writes - self.overlapped_reads * (1 - 1 / S3Store.read_ahead)
+        waits = self.use.reads + self.use.writes - self.use.overlapped * (1 - 1 / S3Store.read_ahead)
         return (self.use.cpu * SLOWER_CPU + waits * REQUEST_SECONDS + self.use.moved / BYTES_A_SECOND) / self.tasks
 
     @property
@@ -98,8 +99,10 @@ def models_of(bench: Bench) -> list[Meter]:
 def on_aws(bench: Bench) -> Table:
     sample_of(bench, 10)  # The first run in a process pays for its imports.
     models = models_of(bench)
-    # A small file is read whole, and a large one in ranges, which are then of the size that a larger run has.
-    small, large = sample_of(bench, bench.size(RECORDS[0])), sample_of(bench, bench.size(50_000), workers=1)
+    small = sample_of(bench, bench.size(RECORDS[0]))
+    # Its ranges, parts and partitions are to be of the size that a larger run has.
+    with mock.patch.object(plan, "FEWEST_PARTS", 1):
+        large = sample_of(bench, bench.size(50_000), workers=1)
     columns = [totals(small if rows == RECORDS[0] else large, models, rows) for rows in RECORDS]
     return [
         ("Estimate", *(f"{rows:,} records" for rows in RECORDS)),
@@ -153,13 +156,13 @@ def loads(sample: Sample, models: list[Meter], shape: Shape) -> list[Load]:
             min(fixed, whole) + grown - fixed + max(0, whole - fixed) * shape.rows / sample.rows
             for whole, fixed, grown in zip(measured, before, after, strict=True)
         ))  # fmt: skip
-        # Sections: one from each task for each partition, and for each slice of keys.
-        slices = shape.map_tasks * (shape.slices - 1) if name == "resolve" else 0
-        sections = slices + _curvature([each.reads for each in modelled]) * shape.partitions**2
+        # Each slice of keys has a section in each of map's parts, which are about as many as the partitions.
+        slices = shape.partitions * (shape.slices - 1) if name == "resolve" else 0
+        use = use._replace(reads=use.reads + slices, overlapped=use.overlapped + slices)
         tasks = {"split": shape.ranges or 1, "extract": 1, "map": shape.map_tasks, "assemble": 1}.get(
             name, shape.partitions
         )
-        found.append(Load(stage, tasks if stage.concurrency else 1, use._replace(reads=use.reads + slices), sections))
+        found.append(Load(stage, tasks if stage.concurrency else 1, use))
     return found
 
 
@@ -174,10 +177,8 @@ def _for_cut(modelled: list[Use], partitions: int) -> Use:
     def parabola(counts: Sequence[float]) -> float:
         first, second, _ = _MODELS
         slope = (counts[1] - counts[0]) / (second - first)
-        return counts[0] + (partitions - first) * (slope + _curvature(counts) * (partitions - second))
+        curvature = max(0, (counts[0] - 2 * counts[1] + counts[2]) / (2 * (second - first) ** 2))
+        return counts[0] + (partitions - first) * (slope + curvature * (partitions - second))
 
-    return Use(0, parabola([each.reads for each in modelled]), parabola([each.writes for each in modelled]), 0)
-
-
-def _curvature(counts: Sequence[float]) -> float:
-    return max(0, (counts[0] - 2 * counts[1] + counts[2]) / (2 * (_MODELS[1] - _MODELS[0]) ** 2))
+    _, reads, writes, overlapped, _ = zip(*modelled, strict=True)
+    return Use(0, parabola(reads), parabola(writes), parabola(overlapped), 0)

@@ -36,9 +36,12 @@ class Task:
     reads: int = 0
     writes: int = 0
     """Requests at the price of a PUT, which a listing is too."""
+    overlapped: int = 0
+    """Of the reads and writes, those made side by side."""
     moved: int = 0
     """Bytes, to and from S3."""
     payload: int = 0
+    thread: int = field(default_factory=threading.get_ident)
 
 
 @dataclass
@@ -74,6 +77,7 @@ class Meter:
                     is_read = request.method in ("GET", "HEAD") and "list-type" not in request.url
                     task.reads += is_read
                     task.writes += not is_read
+                    task.overlapped += threading.get_ident() != task.thread
                     task.moved += int(request.headers.get("Content-Length", 0))
             return reply
 

@@ -57,7 +57,7 @@ def test_the_estimate_foretells_a_run_that_it_has_not_seen(tmp_path):
     loads = estimate.loads(sample, estimate.models_of(bench), estimate.Shape(1200, 0, 8, 8, 1))
 
     assert sum(load.tasks for load in loads) == len(unseen)
-    for name in ("reads", "writes", "moved"):
+    for name in ("reads", "writes", "overlapped", "moved"):
         foretold = sum(getattr(load.use, name) for load in loads)
         assert foretold == pytest.approx(sum(getattr(task, name) for task in unseen), rel=0.2)
 

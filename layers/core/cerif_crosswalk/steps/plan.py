@@ -18,7 +18,7 @@ _PARTITION_BYTES = 64 * 2**20
 # A task maps each person, journal and grant once, so larger tasks do less.
 _LOADS_A_MAP_TASK = 20
 # Each partition reads a section from each part. Small parts take less memory, and large ones fewer requests.
-_FEWEST_PARTS, _MOST_LOADS_A_PART = 12, 1
+FEWEST_PARTS = 12
 _SLICE_RECORDS = 250_000
 
 
@@ -32,8 +32,8 @@ def load_of(rows: int, size: int) -> float:
 
 
 def parts_for(load: float, whole_load: float) -> int:
-    """Into how many parts a map task's share of a run is cut."""
-    return max(1, ceil(load / min(_MOST_LOADS_A_PART, max(1, whole_load) / _FEWEST_PARTS)))
+    """Into how many parts, of one load at most, a map task's share of a run is cut."""
+    return max(1, ceil(load / min(1, max(1, whole_load) / FEWEST_PARTS)))
 
 
 def sizes_for(rows: int, size: int, chunks: int, workers: int) -> tuple[int, int, int]:

@@ -13,7 +13,7 @@ from cerif_crosswalk.store.seekable import Seekable
 
 MIN_PART = 5 * 2**20
 _PART = 16 * 2**20
-COPIES_AT_ONCE = 8
+_COPIES_AT_ONCE = 8
 
 
 class ObjectReader(Seekable):
@@ -60,7 +60,7 @@ class ObjectWriter(io.RawIOBase):
         self._buffer = bytearray()
         self._upload_id: str | None = None
         self._parts: list[dict[str, Any] | Future[dict[str, Any]]] = []
-        self._threads = ThreadPoolExecutor(COPIES_AT_ONCE)
+        self._threads = ThreadPoolExecutor(_COPIES_AT_ONCE)
 
     def writable(self) -> bool:
         return True
