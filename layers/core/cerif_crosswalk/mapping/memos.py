@@ -10,7 +10,7 @@ Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 _VALUES = 20_000
-_LINK_BYTES = 250 * 2**20
+_LINK_BYTES = 200 * 2**20
 _BYTES_A_LINK, _BYTES_A_CHARACTER = 600, 3
 
 

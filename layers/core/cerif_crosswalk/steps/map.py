@@ -1,5 +1,6 @@
 """Map: turns raw records into CDM documents, gives them provisional ids, and lists their keys."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, islice
@@ -62,7 +63,11 @@ class _Mappers:
 
     def for_table(self, table: Table) -> Mapper:
         shape = table.source, table.choice, table.columns, table.conventions
-        if not self._last or self._last[0] != shape:
+        if self._last and self._last[0] != shape:
+            # A mapper's closures refer to each other, and a task otherwise collects seldom or never.
+            self._last = None
+            gc.collect(0)
+        if not self._last:
             plan = self._mappings[table.source].bind(table.choice, table.file, table.columns)
             self._last = shape, plan.mapper(table.conventions)
         return self._last[1]

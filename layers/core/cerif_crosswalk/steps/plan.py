@@ -1,5 +1,7 @@
 """Plan: numbers the records that were extracted, and sizes the rest of the run."""
 
+from bisect import bisect_right
+from itertools import accumulate
 from math import ceil
 
 from cerif_crosswalk.errors import InputError
@@ -27,18 +29,18 @@ def refuse_too_many(rows: int) -> None:
         raise InputError(f"One run can take {MAX_RECORDS:,} records, and this has more. Split the job, by year say.")
 
 
-def load_of(rows: int, size: int) -> float:
+def _load_of(rows: int, size: int) -> float:
     return max(rows / _PARTITION_RECORDS, size / _PARTITION_BYTES)
 
 
-def parts_for(load: float, whole_load: float) -> int:
-    """Into how many parts, of one load at most, a map task's share of a run is cut."""
-    return max(1, ceil(load / min(1, max(1, whole_load) / FEWEST_PARTS)))
+def _parts_for(load: float, map_tasks: int) -> int:
+    """Into how many parts map cuts a run: as many for each task, and none of more than one load."""
+    return map_tasks * ceil(max(load, min(1, load) * FEWEST_PARTS) / map_tasks) if map_tasks else 0
 
 
 def sizes_for(rows: int, size: int, chunks: int, workers: int) -> tuple[int, int, int]:
     """How many map tasks, partitions and key slices a run of this many rows and bytes has."""
-    load = load_of(rows, size)
+    load = _load_of(rows, size)
 
     def tasks_for(load: float) -> int:
         """As many more as keep every worker busy to the end, but none for less than a chunk."""
@@ -67,10 +69,12 @@ def plan(run: Run, task: int) -> PlanTally:
 
     size = sum(chunk.blob.size for chunk in chunks)
     map_tasks, partitions, key_slices = sizes_for(rows, size, len(chunks), run.request.workers)
-    for number, share in enumerate(_shares(chunks, map_tasks)):
-        load = load_of(sum(chunk.records for chunk in share), sum(chunk.blob.size for chunk in share))
-        parts = _shares(share, min(len(share), parts_for(load, load_of(rows, size))))
-        run.write(MapOrder(parts=parts, tables=_tables_in(share, tables)), number)
+    parts = _shares(chunks, min(len(chunks), _parts_for(_load_of(rows, size), map_tasks)))
+    table_ends = list(accumulate(table.rows for table in tables))
+    for number in range(map_tasks):
+        share = parts[number::map_tasks]  # Dealt in turn, since one source may cost far more to map than another.
+        needed = {table: tables[table] for part in share for table in _tables_in(part, table_ends)}
+        run.write(MapOrder(parts=share, tables=needed), number)
     with blob_file(run.store, run.keys.work("map", "plan")) as file:
         return PlanTally(
             fan_out={"map": list(range(map_tasks))},
@@ -85,11 +89,6 @@ def _shares(chunks: list[Chunk], count: int) -> list[list[Chunk]]:
     return [chunks[number * len(chunks) // count : (number + 1) * len(chunks) // count] for number in range(count)]
 
 
-def _tables_in(chunks: list[Chunk], tables: list[Table]) -> dict[int, Table]:
-    start, end = chunks[0].first_position, chunks[-1].first_position + chunks[-1].records
-    found, position = {}, 0
-    for number, table in enumerate(tables):
-        if position < end and position + table.rows > start:
-            found[number] = table
-        position += table.rows
-    return found
+def _tables_in(chunks: list[Chunk], table_ends: list[int]) -> range:
+    first, last = chunks[0].first_position, chunks[-1].first_position + chunks[-1].records - 1
+    return range(bisect_right(table_ends, first), bisect_right(table_ends, last) + 1)
