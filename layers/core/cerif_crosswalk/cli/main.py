@@ -1,5 +1,7 @@
 """The entry point. Command modules import the core only when they run, so that `--help` is quick."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -78,6 +80,7 @@ for _name, _target in COMMANDS.items():
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Or an eighth of a small job goes on collecting modules that end with the process.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
