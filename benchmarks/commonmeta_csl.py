@@ -18,10 +18,10 @@ def convert(source: Path, target: Path) -> int:
     from commonmeta import Metadata  # type: ignore[import-not-found]
 
     converted = 0
-    with source.open("rb") as lines, target.open("wb") as out:
+    with source.open("rb") as lines, target.open("w", encoding="utf-8") as out:
         for line in lines:
             if csl := Metadata(json.loads(line), via="crossref", no_network=True).write(to="csl"):
-                out.write(csl + b"\n")
+                out.write(csl + "\n")
                 converted += 1
     return converted
 

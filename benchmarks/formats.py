@@ -48,13 +48,11 @@ def _compared(bench: Bench, title: str, cases: dict[str, tuple[str, dict[str, An
     first: list[float] = []
     for number, (label, (name, settings)) in enumerate(cases.items()):
         jobs = [job_for(name, works(size), bench.scratch / f"{number}-{size}", **settings) for size in (SMALL, count)]
-        # Every ratio rests on the first case, so that one is measured more than once.
-        repeats = 1 if first else bench.repeats
-        small, large = in_turn(repeats, *(partial(_timed_run, job) for job in jobs))
+        small, large = in_turn(bench.repeats, *(partial(_timed_run, job) for job in jobs))
         summary = Summary.model_validate_json((jobs[1].parent / "out" / "summary.json").read_bytes())
         _check_read(name, summary, count)
         metered(jobs[0])  # The first run of a format pays for its imports.
-        few, many = (_on_moto(job, repeats) for job in jobs)
+        few, many = (_on_moto(job, bench.repeats) for job in jobs)
         command, handlers, moto = (
             (high - low) * 1e6 / (count - SMALL)
             for low, high in zip((small.cpu, *few), (large.cpu, *many), strict=True)
