@@ -165,13 +165,15 @@ class _Link:
         get = link.get
         is_closed = None not in scope.reads
         # Any other link is remembered whole. A name alone is cheap to read again, and most never come again.
-        known = site.link_memo(get) if is_closed and self._spec.name in _PEOPLE and len(scope.lists) > leads else None
+        is_remembered = is_closed and self._spec.name in _PEOPLE and len(scope.lists) > leads
+        known = site.link_memo(lambda pieces: tuple(get(pieces)))
 
         def for_pieces(row: Row) -> Items:
             entities: Items = []
             for pieces in pair(row):
-                if known is not None and (pieces[-1] or any(pieces[leads:])):
-                    entities += known[pieces]
+                if is_remembered and (pieces[-1] or any(pieces[leads:])):
+                    found = known.get(key := "\0".join(pieces))  # One string takes half the memory of several.
+                    entities += known.remember(key, pieces) if found is None else found
                 else:
                     entities += get(pieces if is_closed else (*pieces, row))
             return entities

@@ -1,6 +1,6 @@
 """What a mapper remembers, so that a value or a linked entity that recurs is worked out once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -11,7 +11,7 @@ Value = TypeVar("Value")
 
 _VALUES = 20_000
 _LINK_BYTES = 200 * 2**20
-_BYTES_A_LINK, _BYTES_A_CHARACTER = 600, 3
+_BYTES_A_LINK, _BYTES_A_CHARACTER = 480, 3
 
 
 class Memo(dict[Key, Value]):
@@ -40,7 +40,7 @@ class Room:
     left: int = _LINK_BYTES
 
 
-class LinkMemo(dict[tuple[str, ...], Value]):
+class LinkMemo(dict[Sequence[str], Value]):
     """Like `Memo`, for what a link makes of some cells. Once there is no room, it keeps those that it has."""
 
     __slots__ = ("_build", "_notes", "_room")
@@ -50,13 +50,11 @@ class LinkMemo(dict[tuple[str, ...], Value]):
         self._notes = notes
         self._room = room
 
-    def __missing__(self, cells: tuple[str, ...], row: Any = None) -> Value:
-        """Built from `row`, if it holds more than these cells."""
+    def remember(self, cells: Sequence[str], row: Any) -> Value:
+        """What is built from the row, which depends on these cells of it alone."""
         noted = len(self._notes)
-        content = self._build(row or cells)
+        content = self._build(row)
         if len(self._notes) == noted and self._room.left > 0:
             self._room.left -= _BYTES_A_LINK + _BYTES_A_CHARACTER * len("".join(cells))
             self[cells] = content
         return content
-
-    remember = __missing__
