@@ -2,9 +2,7 @@
 
 import json
 import os
-import subprocess
 import sys
-from pathlib import Path
 
 from benchmarks.exports.files import FORMATS, job_for
 from benchmarks.exports.works import works
@@ -17,9 +15,9 @@ from benchmarks.measure import (
     cells,
     crosswalk,
     in_turn,
-    run_job,
     timed,
 )
+from benchmarks.reference import generated, pipeline_run, reference
 
 JARE_TO_SCRIPT = 2.09
 """JaRE's time on 200,000 rows over the script's on 20,000, as the reference material gives it."""
@@ -27,11 +25,11 @@ JARE_TO_SCRIPT = 2.09
 
 def pipeline(bench: Bench) -> Table:
     rows = bench.size(100_000)
-    data = _generated(bench, "make_outputs.py", rows)
+    data = generated(bench, "make_outputs.py", rows)
     script, ours = in_turn(
         bench.repeats,
-        lambda: timed(sys.executable, _reference("plain_script.py"), data, bench.scratch / "plain.xml"),
-        lambda: run_job(HERE / "job.yaml", bench.scratch, "--param", f"input={data}")[0],
+        lambda: timed(sys.executable, reference("plain_script.py"), data, bench.scratch / "plain.xml"),
+        lambda: pipeline_run(bench, data),
     )
     records = json.loads((bench.scratch / "out" / "summary.json").read_bytes())["records"]
     outcome = "accepted {accepted}, rejected {rejected}".format(**records)
@@ -46,10 +44,10 @@ def pipeline(bench: Bench) -> Table:
 
 def rules(bench: Bench) -> Table:
     rows, out = bench.size(200_000), bench.scratch / "out"
-    data, outputs = _generated(bench, "make_rule_rows.py", rows), _generated(bench, "make_outputs.py", rows // 10)
+    data, outputs = generated(bench, "make_rule_rows.py", rows), generated(bench, "make_outputs.py", rows // 10)
     script, ours = in_turn(
         bench.repeats,
-        lambda: timed(sys.executable, _reference("plain_script.py"), outputs, bench.scratch / "plain.xml"),
+        lambda: timed(sys.executable, reference("plain_script.py"), outputs, bench.scratch / "plain.xml"),
         lambda: crosswalk("check", data, "--rules", HERE / "twenty-rules.yaml", "--out", out),
     )
     totals = json.loads((out / "summary.json").read_bytes())
@@ -81,17 +79,3 @@ def commonmeta(bench: Bench) -> Table:
         (f"commonmeta-py {version}, to CSL", *cells(theirs), f"{their_rate:,.0f}", "1.00"),
         ("`crosswalk convert`, to CERIF", *cells(ours), f"{our_rate:,.0f}", f"{our_rate / their_rate:.2f}"),
     ]
-
-
-def _reference(name: str) -> Path:
-    script = Path(os.environ.get("CROSSWALK_REFERENCE", HERE.parent.parent / "shared")) / "bench" / name
-    if not script.exists():
-        raise UnavailableError(f"set CROSSWALK_REFERENCE to the folder that holds bench/{name}")
-    return script
-
-
-def _generated(bench: Bench, generator: str, rows: int) -> Path:
-    path = bench.scratch / f"{Path(generator).stem}.csv"
-    with path.open("wb") as file:
-        subprocess.run([sys.executable, _reference(generator), str(rows)], stdout=file, check=True)
-    return path

@@ -1,13 +1,16 @@
 """Ten times the rows, and data that lean on one key, one record or one step."""
 
-import shutil
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from statistics import mean
+from tempfile import TemporaryDirectory
 
 from benchmarks.exports.files import FORMATS, job_for, write_job
 from benchmarks.exports.works import Grant, Work, works
-from benchmarks.measure import HERE, TIMING_COLUMNS, Bench, Table, cells, run_job
+from benchmarks.measure import TIMING_COLUMNS, Bench, Table, cells, in_turn, run_job
+from benchmarks.reference import generated, pipeline_run
 
 _AUTHORS, _FILES = 10_000, 5_000
 
@@ -16,29 +19,29 @@ _Maker = Callable[[int, Path], Path]
 
 
 def growth(bench: Bench) -> Table:
-    table: Table = [("`benchmarks/job.yaml`, rows", *TIMING_COLUMNS, "Wall time, against the first")]
-    first = 0.0
-    for rows in (bench.size(100_000), bench.size(100_000) * 10):
-        data = job_for("CSV", works(rows), bench.scratch).parent / FORMATS["CSV"].file
-        timing, summary = run_job(HERE / "job.yaml", bench.scratch, "--param", f"input={data}")
-        first = first or timing.wall
-        table.append((f"{summary.records.accepted:,}", *cells(timing), f"{timing.wall / first:.1f}"))
-    return table
+    sizes = bench.size(100_000), bench.size(100_000) * 10
+    files = [generated(bench, "make_outputs.py", rows) for rows in sizes]
+    timings = in_turn(bench.repeats, *(partial(pipeline_run, bench, file) for file in files))
+    return [
+        ("`benchmarks/job.yaml`, rows", *TIMING_COLUMNS, "Wall time, against the first"),
+        *(
+            (f"{rows:,}", *cells(timing), f"{timing.wall / timings[0].wall:.1f}")
+            for rows, timing in zip(sizes, timings, strict=True)
+        ),
+    ]
 
 
 def skew(bench: Bench) -> Table:
     rows = bench.size(1_000_000)
     table: Table = [("Shape", "Rows", "Accepted", *TIMING_COLUMNS, "Wall time, against a tenth of the rows")]
     for label, make in SKEWS.items():
-        timings = []
-        for size in (rows // 10, rows):
-            folder = bench.scratch / str(size)
-            folder.mkdir()
-            timing, summary = run_job(make(size, folder), folder)
-            timings.append(timing.wall)
-            shutil.rmtree(folder)
+        with TemporaryDirectory(dir=bench.scratch) as few, TemporaryDirectory(dir=bench.scratch) as many:
+            small, large = make(rows // 10, Path(few)), make(rows, Path(many))
+            # Before and after the large run, since a shared machine's speed drifts.
+            runs = [run_job(job, job.parent) for job in (small, large, small)]
+        (before, _), (timing, summary), (after, _) = runs
         counts = (f"{summary.records.read:,}", f"{summary.records.accepted:,}")
-        table.append((label, *counts, *cells(timing), f"{timings[1] / timings[0]:.1f}"))
+        table.append((label, *counts, *cells(timing), f"{timing.wall / mean((before.wall, after.wall)):.1f}"))
     return table
 
 

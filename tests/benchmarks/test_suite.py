@@ -70,7 +70,7 @@ def test_the_estimate_cuts_a_run_as_the_plan_does(tmp_path):
 
 
 def test_the_command_prints_a_table_for_each_part(reference):
-    parts = ["pipeline", "rules", "oai"]
+    parts = ["pipeline", "rules", "oai", "growth"]
     command = [sys.executable, "-m", "benchmarks", *parts, "--scale", "0.001", "--repeats", "1"]
 
     output = subprocess.run(command, cwd=HERE.parent, capture_output=True, encoding="utf-8", check=True).stdout
