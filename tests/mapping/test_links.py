@@ -130,6 +130,16 @@ def test_a_repeated_entity_is_shared_but_its_notes_are_given_each_time():
     assert result.rules == ["invalid-issn"] * 2
 
 
+def test_a_repeated_item_is_shared_unless_it_takes_a_value_from_its_record():
+    author = {"last": "Luo", "at": [{"name": "Botany"}]}
+    records = [{"by": [author], "land": land} for land in ("Wales", "Fiji")]
+    mapping = "fields: {authors: {each: by, family_name: last, affiliations: {each: at, name: name, acronym: %s}}}"
+    [[first], [second]] = mapped(records, mapping % "name").column("authors")
+    assert first is second
+    authors = mapped(records, mapping % "$.land").column("authors")
+    assert [each["affiliations"][0]["acronym"] for [each] in authors] == ["Wales", "Fiji"]
+
+
 def test_an_entity_is_not_taken_for_another_that_differs_only_in_its_condition():
     mapping = "fields: {container: {title: J, when: {field: T, check: equals, value: a}}}"
     assert [bool(each) for each in mapped([["J", "T"], ["S", "a"], ["S", "b"]], mapping).column("container")] == [1, 0]

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from operator import itemgetter
 from typing import Any
 
+import orjson
+
 from cerif_crosswalk.cdm.entities import Document
 from cerif_crosswalk.cdm.fields import FieldSpec
 from cerif_crosswalk.cdm.names import split_names
@@ -16,6 +18,7 @@ from cerif_crosswalk.mapping.conventions import Survey
 from cerif_crosswalk.mapping.expressions import FORMS, compile_value
 from cerif_crosswalk.mapping.field_values import Reader, first_of, is_either, unpacked
 from cerif_crosswalk.mapping.kinds import OUTPUT, build_linked, default_kind
+from cerif_crosswalk.mapping.memos import Value
 from cerif_crosswalk.mapping.model import children, is_enabled, text_of
 from cerif_crosswalk.mapping.operations import cutter_named
 from cerif_crosswalk.mapping.paths import Items, texts
@@ -47,10 +50,10 @@ def compile_link(written: Written, spec: FieldSpec, site: Site) -> Reader | None
     return Reader(read, link.columns)
 
 
-def _memoised(read: Callable[[Row], object], key_of: Callable[[Row], Any], site: Site) -> Callable[[Row], object]:
+def _memoised(read: Callable[[Row], Value], key_of: Callable[[Row], Any], site: Site) -> Callable[[Row], Value]:
     memo = site.link_memo(read)
 
-    def recall(row: Row) -> object:
+    def recall(row: Row) -> Value:
         found = memo.get(key := key_of(row))
         return memo.remember(key, row) if found is None else found
 
@@ -123,9 +126,12 @@ class _Link:
 
     def _for_each(self, site: Site) -> Source | None:
         items = compile_value(self._directives["each"], site)
-        if items is NOTHING or not (link := self._from_row(site.within(ItemScope(site.scope, items.columns)))):
+        scope = ItemScope(site.scope, items.columns)
+        if items is NOTHING or not (link := self._from_row(site.within(scope))):
             return None
         get_items, get = items.get, link.get
+        if not scope.reads_record:
+            get = _memoised(get, lambda row: orjson.dumps(row[0]).decode(), site)  # orjson's bytes each hold 4 KB.
 
         def for_each(row: Row) -> Items:
             entities: Items = []

@@ -55,6 +55,8 @@ class LinkMemo(dict[Sequence[str], Value]):
         noted = len(self._notes)
         content = self._build(row)
         if len(self._notes) == noted and self._room.left > 0:
-            self._room.left -= _BYTES_A_LINK + _BYTES_A_CHARACTER * len("".join(cells))
+            self._room.left -= _BYTES_A_LINK + _BYTES_A_CHARACTER * (
+                len(cells) if isinstance(cells, str) else sum(map(len, cells))
+            )
             self[cells] = content
         return content

@@ -137,6 +137,7 @@ class _InnerScope:
     def __init__(self, parent: Scope) -> None:
         self.parent = parent
         self.reads: list[int | None] = []
+        self.reads_record = False
 
     def names(self) -> list[str]:
         return self.parent.names()
@@ -145,6 +146,7 @@ class _InnerScope:
         if not (source := self.parent.find(name, None)):
             return None
         self.reads.append(None)
+        self.reads_record = True
         get = source.get
         return Source(lambda row: get(row[-1]), source.columns)
 
