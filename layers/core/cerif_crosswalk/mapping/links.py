@@ -169,17 +169,17 @@ class _Link:
         cutter = cutter_named(split) if split else split_names
         pair = Pairing(scope, leads, None if cutter is split_names else cutter, self._shared(site), site).pair
         get = link.get
-        is_closed = None not in scope.reads
+        is_closed = not scope.reads_record
         # Any other link is remembered whole. A name alone is cheap to read again, and most never come again.
         is_remembered = is_closed and self._spec.name in _PEOPLE and len(scope.lists) > leads
-        known = site.link_memo(lambda pieces: tuple(get(pieces)))
+        # As a key, one string takes half the memory of several.
+        recall = _memoised(lambda pieces: tuple(get(pieces)), "\0".join, site)
 
         def for_pieces(row: Row) -> Items:
             entities: Items = []
             for pieces in pair(row):
                 if is_remembered and (pieces[-1] or any(pieces[leads:])):
-                    found = known.get(key := "\0".join(pieces))  # One string takes half the memory of several.
-                    entities += known.remember(key, pieces) if found is None else found
+                    entities += recall(pieces)
                 else:
                     entities += get(pieces if is_closed else (*pieces, row))
             return entities
