@@ -63,6 +63,14 @@ def crosswalk(*arguments, out=None):
     return Outcome(code, stdout.getvalue(), stderr.getvalue(), out)
 
 
+def capped(caps, *arguments, cwd):
+    """In a process of its own, under the system's limits of these names."""
+    setting = "".join(f"resource.setrlimit(resource.{name}, ({cap}, {cap})); " for name, cap in caps.items())
+    program = f"import resource; {setting}from cerif_crosswalk.cli.main import main; main()"
+    done = subprocess.run([sys.executable, "-c", program, *arguments], cwd=cwd, capture_output=True, text=True)
+    return Outcome(done.returncode, done.stdout, done.stderr, cwd / "out")
+
+
 def write(folder, files):
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
